@@ -1,0 +1,10 @@
+"""Where the app and the models are: beside the package in a checkout, inside it in a wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+APP = ROOT / "streamlit_app.py"
+MODELS = ROOT / "models"
+SHIPPED_MODEL = MODELS / "screening.onnx"
+EXAMPLES = MODELS / "examples"

@@ -1,0 +1,89 @@
+"""What a model says about one photo."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+CLASSES = ("normal", "rosacea")
+
+
+class Code(IntEnum):
+    """A number in a model file's output, written for people as its lower-case name."""
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+
+class Outcome(Code):
+    RESEMBLES_NORMAL = 0
+    UNCLEAR = 1
+    RESEMBLES_ROSACEA = 2
+    UNUSABLE = 3
+
+
+class Reason(Code):
+    """Why a photo is unusable. Stored model files give these numbers, so they never change."""
+
+    NONE = 0
+    NO_FACE = 1
+    PARTIAL_FACE = 2
+    SEVERAL_FACES = 3
+    FACE_TOO_SMALL = 4
+    TURNED_AWAY = 5
+    BLURRED = 6
+    TOO_DARK = 7
+    OVEREXPOSED = 8
+    NO_COLOUR = 9
+    SKIN_COVERED = 10
+    LANDMARKS_UNSURE = 11
+    # Found while reading the file, before any model runs.
+    EMPTY_FILE = 100
+    NOT_AN_IMAGE = 101
+    DAMAGED_FILE = 102
+    FILE_TOO_LARGE = 103
+    TOO_MANY_PIXELS = 104
+    UNREADABLE_FILE = 105
+
+
+class Similarity(NamedTuple):
+    """Whitened cosine similarity to each class mean, each from -1 to 1."""
+
+    normal: float
+    rosacea: float
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """What the screening graph measured on a usable face."""
+
+    landmarks: np.ndarray
+    """(468, 2) x and y in the decoded photo's pixels."""
+    aligned: np.ndarray
+    """(side, side, 3) uint8: the face warped to the mean shape."""
+    features: np.ndarray
+    """(features,) float32: the skin measurements that are compared with the class means."""
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A method fills in what it has; an unusable photo has only its reason."""
+
+    outcome: Outcome
+    reason: Reason = Reason.NONE
+    score: float | None = None
+    """Higher is more like rosacea. With similarities, it is rosacea minus normal."""
+    similarity: Similarity | None = None
+    ratio: float | None = None
+    """Rosacea over normal similarity, from a saved `paper` model, which has neither alone."""
+    contributions: dict[str, float] = field(default_factory=dict)
+    """Each facial region's share of the score. They add up to it."""
+    face: Face | None = field(default=None, repr=False)
+
+    @classmethod
+    def unusable(cls, reason: Reason) -> "Result":
+        return cls(Outcome.UNUSABLE, reason)
