@@ -3,3 +3,9 @@
 
 class RosaceaError(ValueError):
     """Bad input or a wrong call. The message names the cause and is shown as it is."""
+
+
+def missing_extra(what: str, extra: str) -> RosaceaError:
+    return RosaceaError(
+        f'{what} needs the {extra} extra. In a clone of the project, run: pip install ".[{extra}]"'
+    )

@@ -2,39 +2,126 @@
 
 import io
 import math
-from os import PathLike
+import os
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
+from rosacea import colour
 from rosacea.errors import RosaceaError
 from rosacea.result import Reason
 
-pillow_heif.register_heif_opener()
-
 MAX_SIDE = 2048
 """A longer photo is averaged down by the smallest whole factor that brings it within this."""
+MAX_BYTES = 80 * 2**20
+# Only baseline JPEG decodes at reduced size. The others need memory for every pixel.
+MAX_MEGAPIXELS = {"JPEG": 210, "progressive JPEG": 51, "HEIF": 51, "other": 25}
+FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
+SUFFIXES = frozenset(
+    f".{suffix}"
+    for suffix in "jpg jpeg jpe jfif mpo png heic heif hif avif webp tif tiff bmp gif".split()  # noqa: SIM905
+)
 
-Photo = str | PathLike[str] | bytes | np.ndarray
+Photo = str | os.PathLike[str] | zipfile.Path | bytes | np.ndarray | Image.Image
+
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+if Image.MAX_IMAGE_PIXELS:
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_MEGAPIXELS["JPEG"] * 10**6)
 
 
 class PhotoError(RosaceaError):
     """The file cannot be read as a photo."""
 
     def __init__(self, reason: Reason) -> None:
-        super().__init__(str(reason))
+        super().__init__(f"The photo cannot be read: {reason}.")
         self.reason = reason
 
 
-def pixels(photo: Photo) -> np.ndarray:
-    """Return a path's, a file's bytes' or an array's pixels as (height, width, 3) uint8."""
+def pixels(photo: Photo, max_side: int = MAX_SIDE) -> np.ndarray:
+    """Return the photo as (height, width, 3) uint8. An array is taken to be upright sRGB."""
     if isinstance(photo, np.ndarray):
+        if photo.dtype != np.uint8 or photo.shape[2:] != (3,) or not photo.size:
+            raise RosaceaError(
+                f"A photo array must be uint8 and height x width x 3, "
+                f"not {photo.dtype} of shape {photo.shape}."
+            )
         return photo
-    data = photo if isinstance(photo, bytes) else Path(photo).read_bytes()
+    if isinstance(photo, Image.Image):
+        return _upright_srgb(photo, b"", max_side)
+    data = read(photo)
+    with header(data) as image:
+        try:
+            scale = 2 ** math.ceil(math.log2(max(max(image.size) / max_side, 1)))
+            image.draft(None, (max(image.width // scale, 1), max(image.height // scale, 1)))
+            return _upright_srgb(image, data, max_side)
+        except Exception as error:  # Each decoder has its own exceptions for a broken file.
+            raise PhotoError(Reason.DAMAGED_FILE) from error
+
+
+def read(photo: str | os.PathLike[str] | zipfile.Path | bytes) -> bytes:
+    """Return the file's bytes, unless there are none or too many."""
+    if not isinstance(photo, bytes):
+        file = photo if isinstance(photo, zipfile.Path) else Path(photo)
+        try:
+            with file.open("rb") as stream:
+                photo = stream.read(MAX_BYTES + 1)
+        except Exception as error:  # An archive's member fails in its compressor's own way.
+            raise PhotoError(Reason.UNREADABLE_FILE) from error
+    if not 0 < len(photo) <= MAX_BYTES:
+        raise PhotoError(Reason.FILE_TOO_LARGE if photo else Reason.EMPTY_FILE)
+    return photo
+
+
+def header(data: bytes) -> Image.Image:
+    """Open a file without decoding it, unless it is no image or has too many pixels."""
     try:
-        image = ImageOps.exif_transpose(Image.open(io.BytesIO(data))).convert("RGB")
-    except OSError as error:
+        image = Image.open(io.BytesIO(data), formats=FORMATS)
+    except Image.UnidentifiedImageError as error:
         raise PhotoError(Reason.NOT_AN_IMAGE) from error
-    return np.asarray(image.reduce(math.ceil(max(image.size) / MAX_SIDE)))
+    except Image.DecompressionBombError as error:
+        raise PhotoError(Reason.TOO_MANY_PIXELS) from error
+    except Exception as error:
+        raise PhotoError(Reason.DAMAGED_FILE) from error
+    if share_of_limit(image) > 1:
+        raise PhotoError(Reason.TOO_MANY_PIXELS)
+    return image
+
+
+def share_of_limit(image: Image.Image) -> float:
+    """The image's pixels as a share of its format's limit, which tracks its memory to decode."""
+    kind = "JPEG" if image.format == "MPO" else str(image.format)
+    kind = f"progressive {kind}" if image.info.get("progressive") else kind
+    return image.width * image.height / 1e6 / MAX_MEGAPIXELS.get(kind, MAX_MEGAPIXELS["other"])
+
+
+def _upright_srgb(image: Image.Image, data: bytes, max_side: int) -> np.ndarray:
+    image.load()
+    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    space = image.info.get("icc_profile") or colour.code_points(image.format, data)
+
+    if image.mode.startswith("I"):
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = image if image.mode == "RGBA" else image.convert("RGBA")
+    elif image.mode not in ("RGB", "CMYK"):
+        image = image.convert("RGB")
+    if image.mode == "RGBA":
+        flat = Image.new("RGB", image.size, "white")
+        flat.paste(image, mask=image)
+        image = flat
+    factor = math.ceil(max(image.size) / max_side)
+    if factor > 1:
+        width, height = (side // factor * factor or side for side in image.size)
+        image = image.reduce(factor, (0, 0, width, height))
+
+    image = colour.to_srgb(image, space)
+    if orientation != 1:
+        # A copy with this tag alone, since Pillow fails on rewriting some phones' other tags.
+        image = image.copy()
+        image.info = {}
+        image.getexif()[ExifTags.Base.Orientation] = orientation
+        ImageOps.exif_transpose(image, in_place=True)
+    return np.asarray(image)

@@ -1,8 +1,9 @@
 """What a model says about one photo."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Outcome(Code):
 
 
 class Reason(Code):
-    """Why a photo is unusable. Stored model files give these numbers, so they never change."""
+    """Why a photo has no verdict. Stored model files give these numbers, so they never change."""
 
     NONE = 0
     NO_FACE = 1
@@ -41,6 +42,8 @@ class Reason(Code):
     NO_COLOUR = 9
     SKIN_COVERED = 10
     LANDMARKS_UNSURE = 11
+    # The only reason that comes with `unclear`.
+    EVEN_REDNESS = 50
     # Found while reading the file, before any model runs.
     EMPTY_FILE = 100
     NOT_AN_IMAGE = 101
@@ -64,9 +67,13 @@ class Face:
     landmarks: np.ndarray
     """(468, 2) x and y in the decoded photo's pixels."""
     aligned: np.ndarray
-    """(side, side, 3) uint8: the face warped to the mean shape."""
+    """(side, side, 3) uint8: the face warped to the mean shape, on black."""
+    region_map: np.ndarray
+    """The same face, with each region marked by its share of the score."""
     features: np.ndarray
     """(features,) float32: the skin measurements that are compared with the class means."""
+    even_redness: float
+    """How much redder than usual the whole skin is, against the whites of the eyes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,3 +94,42 @@ class Result:
     @classmethod
     def unusable(cls, reason: Reason) -> "Result":
         return cls(Outcome.UNUSABLE, reason)
+
+    @classmethod
+    def of_score(cls, score: float, **more: Any) -> "Result":
+        """The result of a method that always decides: rosacea when its score is above zero."""
+        outcome = Outcome.RESEMBLES_ROSACEA if score > 0 else Outcome.RESEMBLES_NORMAL
+        return cls(outcome, score=float(score), **more)
+
+    @classmethod
+    def of_decision(
+        cls,
+        decision: Sequence[np.ndarray],
+        regions: Sequence[str],
+        face: Face | None = None,
+    ) -> "Result":
+        """A screening model's result, from its similarity, outcome, reason and explanation."""
+        similarity, outcome, reason, explanation = (values.tolist() for values in decision)
+        normal, rosacea = similarity
+        return cls(
+            Outcome(outcome),
+            Reason(reason),
+            score=rosacea - normal,
+            similarity=Similarity(normal, rosacea),
+            contributions=dict(zip(regions, explanation, strict=True)),
+            face=face,
+        )
+
+    def brief(self) -> "Result":
+        """The same without the face, to keep by the thousand."""
+        return replace(self, face=None)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "outcome": str(self.outcome),
+            "reason": str(self.reason) if self.reason else None,
+            "similarity": self.similarity._asdict() if self.similarity else None,
+            "score": self.score,
+            **({} if self.ratio is None else {"ratio": self.ratio}),
+            **({"contributions": self.contributions} if self.contributions else {}),
+        }

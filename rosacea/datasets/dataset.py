@@ -1,8 +1,12 @@
 """A data set is a list of labelled cases. Photos stay in their files until a method reads them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from rosacea.errors import RosaceaError
 from rosacea.photo import Photo
 
 SPLITS = ("train", "val", "test")
@@ -23,12 +27,52 @@ class Case:
     groups: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dataset:
     name: str
     cases: tuple[Case, ...]
-    """In order of name."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """The reason for each file that is no case."""
     synthetic: bool = False
 
     def split(self, name: str) -> list[Case]:
-        return [case for case in self.cases if case.split == name]
+        """The cases of one split, or of "all"."""
+        return [case for case in self.cases if name in (case.split, "all")]
+
+    def need(self, name: str) -> list[Case]:
+        """Like `split`, for one that must not be empty."""
+        if cases := self.split(name):
+            return cases
+        raise RosaceaError(f"{self.name} has no {name} photos. It has: {', '.join(self.splits)}.")
+
+    @property
+    def splits(self) -> list[str]:
+        return [name for name in SPLITS if self.split(name)]
+
+    @property
+    def group_names(self) -> list[str]:
+        return list(dict.fromkeys(name for case in self.cases for name in case.groups))
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when a photo, label, split or person does."""
+        rows = sorted(f"{c.digest} {c.label} {c.split} {c.person}" for c in self.cases)
+        return digest("\n".join(rows).encode(errors="replace"))
+
+    def edited(self, labels: Mapping[str, int | None]) -> "Dataset":
+        """A copy with new labels by case name, where None excludes a case. No file changes."""
+        cases = [replace(c, label=label) for c in self.cases if (label := labels.get(c.name, c.label)) is not None]
+        excluded = {name: "excluded" for name, label in labels.items() if label is None}
+        return replace(self, cases=tuple(cases), left_out={**self.left_out, **excluded})
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]
+
+
+def labels_of(cases: Sequence[Case]) -> np.ndarray:
+    return np.array([case.label for case in cases], int)
+
+
+def people_by_class(cases: Sequence[Case]) -> list[int]:
+    return [len({case.person for case in cases if case.label == label}) for label in (0, 1)]

@@ -17,12 +17,25 @@ def whitened_cosine(x: Any, means: Any, whitening: Any) -> Any:
 
     Takes any array-API arrays, so that the same lines trace into the ONNX graph.
     """
-    xp = x.__array_namespace__()
+    x, means = x @ whitening, means @ whitening
+    return (x / _norms(x)) @ (means / _norms(means)).T
 
-    def unit(rows: Any) -> Any:
-        return rows / (xp.sqrt(xp.sum(rows * rows, axis=1, keepdims=True)) + 1e-30)
 
-    return unit(x @ whitening) @ unit(means @ whitening).T
+def contributions(x: Any, means: Any, whitening: Any) -> Any:
+    """Each input's term (n, d) in the rosacea similarity minus the normal similarity."""
+    normal_and_rosacea = templates(means, whitening)
+    return x * (normal_and_rosacea[1, :] - normal_and_rosacea[0, :]) / _norms(x @ whitening)
+
+
+def templates(means: Any, whitening: Any) -> Any:
+    """Σ⁺M / ‖WᵀM‖ as (2, d). A sample's product with one is its similarity times ‖Wᵀx‖."""
+    means = means @ whitening
+    return (means / _norms(means)) @ whitening.T
+
+
+def _norms(rows: Any) -> Any:
+    xp = rows.__array_namespace__()
+    return xp.sqrt(xp.sum(rows * rows, axis=1, keepdims=True)) + 1e-30
 
 
 @dataclass
@@ -31,14 +44,12 @@ class WhitenedCosine:
 
     Parameters
     ----------
-    components : keep this many directions of largest variance; None keeps all that vary.
     shrinkage : move the covariance this share (0 to 1) of the way to its mean variance times I.
     origin : measure angles from this share (0 to 1) of the way from the normal mean to the
         rosacea mean; None measures them from zero.
     nuisance : (d, d) covariance of variation to discount, added to that of the samples.
     """
 
-    components: int | None = None
     shrinkage: float = 0.0
     origin: float | None = None
     nuisance: np.ndarray | None = None
@@ -47,10 +58,6 @@ class WhitenedCosine:
         """Fit to samples (n, d) with labels (n,) of 0 for normal and 1 for rosacea."""
         if set(np.unique(labels)) != {0, 1}:
             raise RosaceaError("Training needs at least one usable photo of each class.")
-        if not 0 <= self.shrinkage <= 1:
-            raise RosaceaError(f"Shrinkage must be from 0 to 1, not {self.shrinkage}.")
-        if self.components is not None and self.components < 1:
-            raise RosaceaError(f"Components must be at least 1, not {self.components}.")
         x = np.asarray(samples, np.float64)
 
         means = np.stack([x[labels == 0].mean(axis=0), x[labels == 1].mean(axis=0)])
@@ -59,8 +66,8 @@ class WhitenedCosine:
         if self.nuisance is not None:
             covariance += self.nuisance
         variances, vectors = np.linalg.eigh(covariance)
-        kept = np.flatnonzero(variances > max(variances[-1], 0) * 1e-11)[::-1][: self.components]
-        if not len(kept):
+        kept = variances > max(variances[-1], 0) * 1e-13
+        if not kept.any():
             raise RosaceaError("The training photos are all the same.")
         variances, vectors = variances[kept], vectors[:, kept]
         variances += self.shrinkage * (variances.mean() - variances)
@@ -73,10 +80,5 @@ class WhitenedCosine:
         return self
 
     def similarity(self, samples: np.ndarray) -> np.ndarray:
-        """Return (n, 2): each sample's similarity to the normal and to the rosacea mean."""
+        """Return (n, 2): the similarity to each mean. A sample's class is that of the larger."""
         return whitened_cosine(samples - self.origin_, self.means_, self.whitening_)
-
-    def predict(self, samples: np.ndarray) -> np.ndarray:
-        """Return (n,): whether each sample is more like the rosacea mean."""
-        normal, rosacea = self.similarity(samples).T
-        return normal < rosacea

@@ -1,0 +1,38 @@
+"""Crops faces with DeepFace, as the paper does for its test photos. Needs the `deepface` extra."""
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from rosacea import pictures
+from rosacea.errors import RosaceaError, missing_extra
+from rosacea.photo import PhotoError
+from rosacea.result import Reason
+
+
+def deepface(detector: str = "opencv") -> Callable[[np.ndarray, int], np.ndarray]:
+    """Return a function that gives a photo's largest face, aligned, as a square of a given size."""
+    try:
+        from deepface import DeepFace
+    except ImportError as error:
+        raise missing_extra("--align deepface", "deepface") from error
+    try:
+        DeepFace.build_model(detector, task="face_detector")
+    except Exception as error:  # Each detector has its own packages and downloads.
+        raise RosaceaError(f"DeepFace cannot load the detector {detector!r}: {error}") from error
+    # DeepFace keeps one detector for all threads.
+    turn = threading.Lock()
+
+    def align(pixels: np.ndarray, size: int) -> np.ndarray:
+        with turn:
+            try:
+                faces = DeepFace.extract_faces(
+                    np.ascontiguousarray(pixels[..., ::-1]), detector, normalize_face=False
+                )
+            except ValueError as error:
+                raise PhotoError(Reason.NO_FACE) from error
+        largest = max((face["face"] for face in faces), key=np.size)
+        return pictures.squared(np.ascontiguousarray(largest, np.uint8), size)
+
+    return align

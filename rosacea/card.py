@@ -1,0 +1,57 @@
+"""What a model file says about itself, besides its graph."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from rosacea.result import CLASSES
+
+FEWEST_PEOPLE = 8
+"""An average of fewer people than this could show who they are."""
+
+
+@dataclass(frozen=True)
+class Card:
+    method: str
+    data: str = ""
+    photos: list[int] = field(default_factory=list)
+    """Usable training photos, normal then rosacea."""
+    people: list[int] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+    synthetic: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    # The rest is for screening models.
+    regions: list[str] = field(default_factory=list)
+    """The names of the explanation's entries."""
+    band: list[float] = field(default_factory=list)
+    mean_faces: dict[str, str] = field(default_factory=dict)
+    """A base64 JPEG for each class that has enough people."""
+    score_edges: list[float] = field(default_factory=list)
+    score_counts: dict[str, list[int]] = field(default_factory=dict)
+    """For each class, a histogram of the scores of faces that were held out of the fit."""
+    evidence: dict[str, list[int]] = field(default_factory=dict)
+    """For each kind of held-out photo, how many got each outcome."""
+    evidence_source: str = ""
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Card":
+        return cls(**json.loads(text))
+
+    def to_markdown(self) -> str:
+        counts = ", ".join(f"{n} {name}" for n, name in zip(self.photos, CLASSES, strict=True))
+        lines = [
+            f"# Model card: {self.method}",
+            "For research and awareness. Not a diagnosis, and not a medical device.",
+            f"Trained on {self.data}{' (synthetic)' * self.synthetic}: {counts} photos.",
+            f"Settings: {json.dumps(self.settings)}",
+            *self.notes,
+            *(
+                f"Held-out {kind} photos (normal, unclear, rosacea, unusable): {outcomes}"
+                for kind, outcomes in self.evidence.items()
+            ),
+        ]
+        return "\n\n".join(lines) + "\n"

@@ -1,0 +1,45 @@
+"""Deals whole people into folds or splits that keep the balance of the classes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rosacea.datasets.dataset import Case, digest, people_by_class
+from rosacea.errors import RosaceaError
+
+
+def deal(cases: Sequence[Case], shares: Sequence[float], seed: int = 0) -> np.ndarray:
+    """Return each case's part, as an index into `shares`.
+
+    scikit-learn's StratifiedGroupKFold has only equal parts, depends on the order of the files,
+    and takes seconds where most people have one photo.
+    """
+    people: dict[str, list[int]] = {}
+    for index, case in enumerate(cases):
+        people.setdefault(case.person, []).append(index)
+
+    def order(members: list[int]) -> tuple[int, str]:
+        content = min(cases[index].digest for index in members)
+        return -len(members), digest(f"{seed} {content}".encode())
+
+    parts = np.empty(len(cases), int)
+    held = [[0] * len(shares), [0] * len(shares)]
+    for members in sorted(people.values(), key=order):
+        labels = [cases[index].label for index in members]
+        mostly = held[2 * sum(labels) >= len(labels)]
+        parts[members] = part = min(range(len(shares)), key=lambda i: mostly[i] / shares[i])
+        for label in labels:
+            held[label][part] += 1
+    return parts
+
+
+def folds(cases: Sequence[Case], count: int = 5, seed: int = 0) -> list[np.ndarray]:
+    """Return a mask of the held-out cases for each fold. A small set gets fewer folds."""
+    people = people_by_class(cases)
+    if min(count, *people) < 2:
+        raise RosaceaError(
+            "Holding people out needs at least 2 folds, and usable photos of at least 2 people in "
+            f"each class. There are {people[0]} normal and {people[1]} rosacea."
+        )
+    parts = deal(cases, [1] * min(count, *people), seed)
+    return [parts == part for part in np.unique(parts)]

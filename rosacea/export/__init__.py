@@ -1,0 +1,1 @@
+"""The files that a model becomes: ONNX, and the offline page."""

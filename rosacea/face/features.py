@@ -1,0 +1,70 @@
+"""Measures redness, blotchiness and their kind on the skin of an aligned face."""
+
+import ndonnx as xp
+import numpy as np
+
+from rosacea import template
+from rosacea.face import ops
+from rosacea.face.ops import Array
+from rosacea.face.skin import Skin, blur, linear, log_ratios, mean
+from rosacea.layout import BANDS, COARSE, FINE, cells
+
+REDNESS = (1, -0.75)
+"""Blood raises R/G and lowers G/B. Pigment raises both, and cancels in this sum."""
+
+
+def measure(skin: Skin) -> Array:
+    """Return the feature vector, in the order of `layout.groups`.
+
+    redness: each cell's redness against the rest of the face.
+    pattern: the same over its spread, which a camera's saturation and contrast leave alone.
+    blotches: how much redness varies within each cell, at three sizes.
+    kind: whether R/G and G/B vary against each other (blood) or together (pigment, shade).
+    """
+    weight = skin.weight
+    smooth = {
+        sigma: blur(skin.chroma * weight, sigma) / (blur(weight, sigma) + 1e-3)
+        for sigma in sorted({sigma for band in BANDS for sigma in band})
+    }
+    redness = _pool(_redness(skin.chroma), weight, FINE, 0)
+    spread = mean(xp.abs(_redness(smooth[3])), weight)
+
+    blotches, kinds = [], []
+    for low, high in BANDS:
+        band = smooth[low] - smooth[high]
+        size = xp.abs(_redness(band))
+        blotches.append(xp.log(_pool(size, weight, COARSE, mean(size, weight)) + 0.002))
+        power = mean(band * band, weight)
+        together = mean(band[0, ...] * band[1, ...], weight)
+        kinds.append(together / xp.sqrt(power[0] * power[1] + 1e-10))
+    return xp.concat([redness, redness / (spread + 0.03), *blotches, xp.stack(kinds)])
+
+
+def _redness(chroma: Array) -> Array:
+    return REDNESS[0] * chroma[0, ...] + REDNESS[1] * chroma[1, ...]
+
+
+def _pool(plane: Array, weight: Array, rows: int, otherwise: Array) -> Array:
+    """The mean in each cell. A cell whose skin is hidden tends to `otherwise`."""
+    down, across, kept, areas = cells(rows)
+    sums = ops.const(down) @ xp.stack([plane * weight, weight]) @ ops.const(across.T)
+    sums = xp.take(xp.reshape(sums, (2, -1)), xp.asarray(kept), axis=1) / ops.const(areas)
+    return (sums[0, :] + 0.1 * otherwise) / (sums[1, :] + 0.1)
+
+
+def even_redness(face: Array, skin: Skin) -> Array:
+    """How far the whole skin is redder than skin usually is, where the eyes prove it is no cast.
+
+    A cast tints the whites of the eyes too, and bluish whites leave the skin's own colour usual,
+    so the smaller of the two readings counts. Covered or closed eyes give 0.
+    """
+    inside = ops.indices(np.flatnonzero(template.eyes(template.SIDE)))
+    light = linear(xp.take(xp.reshape(face, (3, -1)), inside, axis=1) / 255)[..., None]
+    brightness = xp.log(light[1, ...] + light[2, ...])
+    white = xp.exp(4 * (brightness - xp.max(brightness)))
+    lit = ops.ramp(mean(brightness, white) - skin.level, -0.8, -0.4)
+    has_iris = ops.ramp(xp.std(brightness), 0.4, 0.6)
+    # Along this direction skin of any tone and saturation reads about 0.
+    hue = ops.const([1, -1.7])
+    own, eyes = xp.sum(skin.colour * hue), xp.sum(mean(log_ratios(light), white) * hue)
+    return xp.minimum(own, own - eyes) * lit * has_iris

@@ -1,0 +1,72 @@
+"""Traces the whole path, from a photo's pixels to its outcome, into one ONNX graph."""
+
+import ndonnx as xp
+import numpy as np
+import onnx
+import onnx_ir
+from onnx_ir.passes import Sequential, common
+
+from rosacea import decision, layout, template
+from rosacea.decision import Fitted
+from rosacea.face import features, ops, picture, quality, skin
+from rosacea.face.locate import locate
+from rosacea.face.ops import Array
+from rosacea.face.warp import warp
+from rosacea.result import Outcome, Reason
+
+
+def outputs(photo: Array, fitted: Fitted) -> dict[str, Array]:
+    """photo → face → features → similarities → outcome."""
+    photo, factor = picture.reduced(photo)
+    located = locate(photo, template.mirror())
+    face, facing = warp(located.picture, located.landmarks)
+    seen = skin.read(face, facing)
+    fault = quality.reason(quality.measures(located, picture.extent(photo), seen))
+    measured, even = features.measure(seen), features.even_redness(face, seen)
+    decided = decision.decide(measured[None, :], even[None], fitted)
+
+    usable = fault == int(Reason.NONE)
+    explanation = decided.explanation[0, :]
+    return {
+        "similarity": xp.where(usable, decided.similarity[0, :], ops.const(np.nan)),
+        "outcome": xp.where(usable, decided.outcome[0], int(Outcome.UNUSABLE)),
+        "reason": xp.where(usable, decided.reason[0], fault),
+        "landmarks": located.landmarks[:, :2] * factor,
+        "explanation": xp.where(usable, explanation, ops.const(np.nan)),
+        "face": _image(face),
+        "region_map": _image(decision.region_map(face, explanation)),
+        "features": measured,
+        "even_redness": even,
+    }
+
+
+def trace() -> onnx.ModelProto:
+    """Return the graph, with zeros for its fitted values."""
+    count = len(layout.groups())
+    shapes = Fitted(origin=(count,), means=(2, count), whitening=(count, count), band=(2,))
+    fitted = Fitted(*(xp.argument(shape=shape, dtype=xp.float32) for shape in shapes))
+    photo = xp.argument(shape=("height", "width", 3), dtype=xp.uint8)
+    model = _compact(xp.build({"photo": photo, **fitted._asdict()}, outputs(photo, fitted)))
+    del model.graph.input[1:], model.metadata_props[:]
+    for name, shape in shapes._asdict().items():
+        zeros = onnx.numpy_helper.from_array(np.zeros(shape, np.float32), name)
+        model.graph.initializer.append(zeros)
+    return model
+
+
+def _image(planes: Array) -> Array:
+    return xp.permute_dims(xp.astype(planes + 0.5, xp.uint8), (1, 2, 0))
+
+
+def _compact(traced: onnx.ModelProto) -> onnx.ModelProto:
+    """Store each constant once and compute each value once. Each network is used three times."""
+    model = onnx_ir.from_proto(traced)
+    Sequential(
+        common.LiftConstantsToInitializersPass(lift_all_constants=True, size_limit=0),
+        common.LiftSubgraphInitializersToMainGraphPass(),
+        common.DeduplicateHashedInitializersPass(),
+        common.IdentityEliminationPass(),
+        common.CommonSubexpressionEliminationPass(),
+        common.RemoveUnusedNodesPass(),
+    )(model)
+    return onnx_ir.to_proto(model)

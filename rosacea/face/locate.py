@@ -1,0 +1,105 @@
+"""Finds the main face, whichever way up it lies, and its 468 landmarks."""
+
+from dataclasses import dataclass
+
+import ndonnx as xp
+import numpy as np
+
+from rosacea.face import ops
+from rosacea.face.detect import detect
+from rosacea.face.ops import Array
+from rosacea.face.picture import Picture, extent, quarter_turn, square
+
+MESH_SIDE = 192
+EYE_CORNERS = (33, 263)
+SURE = 12
+"""Faces have a presence of about 20. Anything else, and a face upside down, stays under 5."""
+
+# Views of the photo, as centre and axis in halves of its long side, grouped by which way is up.
+# Without a margin the detector is unsure of a face that fills the frame; the tiles find small ones.
+_TURNS = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
+_TILES = [(0, 0, 1.25), *((x, y, 0.62) for x in (-0.38, 0.38) for y in (-0.38, 0.38))]
+UPRIGHT_VIEW = np.array([[[0, 0, 1.15, 0]]])
+ALL_VIEWS = np.array([[[x, y, *turn * reach] for x, y, reach in _TILES] for turn in _TURNS])
+
+
+@dataclass
+class Found:
+    centre: Array
+    axis: Array
+    logit: Array
+    """The detector's belief in this face."""
+    rival: Array
+    """Its belief in another face of similar size."""
+    presence: Array
+    """The landmark network's logit that it saw a face."""
+
+
+@dataclass
+class Located:
+    found: Found
+    picture: Picture
+    landmarks: Array
+    """(468, 3): x and y in the photo, and depth on the same scale."""
+    presence: Array
+    wobble: Array
+    """How far the landmarks of the face and of its mirror image differ, in face widths."""
+
+
+def locate(photo: Array, mirror: np.ndarray) -> Located:
+    """`mirror` (468,) names each landmark's twin on the other side of the face."""
+    found = find(photo)
+    picture = surroundings(photo, found)
+    both, presence = mesh_twice(picture, found)
+    direct, mirrored = both[0, ...], xp.take(both[1, ...], xp.asarray(mirror), axis=0)
+    wobble = xp.mean(ops.length((direct - mirrored)[:, :2])) / (2 * ops.length(found.axis))
+    return Located(found, picture, (direct + mirrored) / 2, presence, wobble)
+
+
+def find(photo: Array) -> Found:
+    """Try the photo as it is, and search every way up only if that finds no sure face."""
+    first = _search(photo, UPRIGHT_VIEW, 256)
+    sure = Found(*first).presence > SURE
+    return Found(*ops.branch(sure, lambda: first, lambda: _search(photo, ALL_VIEWS, 512)))
+
+
+def surroundings(photo: Array, found: Found) -> Picture:
+    return Picture.of(photo, found.centre, 1.6 * ops.length(found.axis), 340)
+
+
+def mesh_twice(picture: Picture, found: Found) -> tuple[Array, Array]:
+    """Fit landmarks (2, 468, 3) to a face and to its mirror image, and give the mean presence."""
+    centre, axis = found.centre[None, :], found.axis[None, :]
+    crop = picture.squares(centre, 1.5 * axis, MESH_SIDE)
+    points, presence = _mesh(xp.concat([crop, xp.flip(crop, axis=3)]))
+    flat = square(centre, axis, points[..., :2] * ops.const([[[1, 1]], [[-1, 1]]]))
+    return xp.concat([flat, points[..., 2:] * ops.length(found.axis)], axis=2), xp.mean(presence)
+
+
+def _search(photo: Array, views: np.ndarray, side: int) -> list[Array]:
+    """Return the fields of `Found` for the candidate that the landmark network is surest of."""
+    middle, reach = extent(photo) / 2, xp.max(extent(photo)) / 2
+    picture = Picture.of(photo, middle, reach, side)
+    squares = ops.const(views.reshape(-1, 4)) * reach
+    faces = detect(picture, middle + squares[:, :2], squares[:, 2:], len(views))
+    points, presence = _mesh(picture.squares(faces.centres, 1.5 * faces.axes, MESH_SIDE))
+    best = xp.argmax(presence)
+    landmarks = square(faces.centres[best, :], faces.axes[best, :], points[best, :, :2])
+    return [*_frame(landmarks), faces.logits[best], faces.rivals[best], presence[best]]
+
+
+def _mesh(crops: Array) -> tuple[Array, Array]:
+    """Return landmarks (n, 468, 3) in halves of the face's size, and presences (n,)."""
+    points, presence = ops.network("landmarks.onnx", crops / 255)
+    points = xp.reshape(points, (-1, 468, 3)) * (3 / MESH_SIDE) - ops.const([1.5, 1.5, 0])
+    return points, xp.reshape(presence, (-1,))
+
+
+def _frame(points: Array) -> tuple[Array, Array]:
+    """The smallest square around the landmarks that is level with the eyes."""
+    level = points[EYE_CORNERS[1], :] - points[EYE_CORNERS[0], :]
+    level = level / (ops.length(level) + 1e-6)
+    basis = xp.stack([level, quarter_turn(level)])
+    upright = points @ basis.T
+    low, high = xp.min(upright, axis=0), xp.max(upright, axis=0)
+    return (low + high) / 2 @ basis, level * xp.max(high - low) / 2

@@ -1,0 +1,101 @@
+"""The ONNX operators that the array API has no word for."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ndonnx as xp
+import numpy as np
+import onnx
+import spox
+import spox.opset.ai.onnx.v21 as op
+
+from rosacea.paths import MODELS
+
+Array = Any
+"""An ndonnx array. Its operators mix with Python numbers more freely than its types admit."""
+
+
+def const(value: Any) -> Array:
+    return xp.asarray(np.asarray(value, np.float32))
+
+
+def stored(value: np.ndarray) -> Array:
+    """A large constant, kept in the file at half precision and widened when the file is opened."""
+    return _hidden(value.astype(np.float16), np.float32)
+
+
+def indices(value: np.ndarray) -> Array:
+    """Many small indices, kept in the file as 16 bits each."""
+    return _hidden(value.astype(np.int16), np.int64)
+
+
+def _hidden(value: np.ndarray, dtype: type) -> Array:
+    # Left to itself, ndonnx would do the cast while tracing and store the wide result.
+    return xp.asarray(op.cast(op.const(value), to=dtype))
+
+
+def real(x: Array) -> Array:
+    return xp.astype(x, xp.float32)
+
+
+def whole(x: Array) -> Array:
+    return xp.astype(x, xp.int64)
+
+
+def ramp(x: Array, zero: float, one: float) -> Array:
+    """0 at `zero`, 1 at `one`, linear between and flat beyond. Either may be the larger."""
+    return xp.asarray(op.clip(((x - zero) / (one - zero)).unwrap_spox(), _ZERO, _ONE))
+
+
+_ZERO, _ONE = op.const(np.float32(0)), op.const(np.float32(1))
+
+
+def length(vectors: Array) -> Array:
+    return xp.sqrt(xp.sum(vectors * vectors, axis=-1))
+
+
+def pick(rows: Array, index: Array) -> Array:
+    """From (n, m, k), the one of m that each of the indices (n, 1) names, as (n, k)."""
+    return xp.asarray(op.gather_nd(rows.unwrap_spox(), index.unwrap_spox(), batch_dims=1))
+
+
+def network(name: str, pictures: Array) -> list[Array]:
+    outputs = spox.inline(onnx.load(MODELS / "networks" / name))(pictures.unwrap_spox())
+    return [xp.asarray(output) for output in outputs.values()]
+
+
+def branch(
+    condition: Array, then: Callable[[], Sequence[Array]], otherwise: Callable[[], Sequence[Array]]
+) -> list[Array]:
+    """Compute only the chosen side."""
+    results = op.if_(
+        condition.unwrap_spox(),
+        then_branch=lambda: [op.identity(x.unwrap_spox()) for x in then()],
+        else_branch=lambda: [op.identity(x.unwrap_spox()) for x in otherwise()],
+    )
+    return [xp.asarray(result) for result in results]
+
+
+def window(photo: Array, start: Array, stop: Array, step: Array) -> Array:
+    """`photo[y0:y1:dy, x0:x1:dx]` for (x, y) pairs that are only known when the graph runs."""
+    bounds = (whole(start).unwrap_spox(), whole(stop).unwrap_spox())
+    axes = op.const([1, 0])
+    return xp.asarray(op.slice(photo.unwrap_spox(), *bounds, axes, whole(step).unwrap_spox()))
+
+
+def resize(picture: Array, size: Array) -> Array:
+    """Scale (1, channels, height, width) to an (x, y) size, averaging what it drops."""
+    sizes = whole(size).unwrap_spox()
+    resized = op.resize(picture.unwrap_spox(), sizes=sizes, axes=[3, 2], mode="linear", antialias=1)
+    return xp.asarray(resized)
+
+
+def sample(picture: Array, grid: Array) -> Array:
+    """Read a picture at (1, rows, columns, 2) points from -1 to 1. Outside it is black."""
+    return xp.asarray(op.grid_sample(picture.unwrap_spox(), grid.unwrap_spox(), mode="linear"))
+
+
+def halve(planes: Array) -> Array:
+    """Average (channels, height, width) over blocks of 2 x 2."""
+    pooled = op.average_pool(planes[None, ...].unwrap_spox(), kernel_shape=[2, 2], strides=[2, 2])
+    return xp.asarray(pooled)[0, ...]

@@ -1,0 +1,108 @@
+"""Decides whether a face can be judged, and if not, why."""
+
+import ndonnx as xp
+import numpy as np
+from scipy.spatial import KDTree
+
+from rosacea import template
+from rosacea.face import ops
+from rosacea.face.locate import Located
+from rosacea.face.ops import Array
+from rosacea.face.skin import SIDE, Skin, blur, mean
+from rosacea.result import Reason
+
+CHEEK_EDGES, BROW_TO_CHIN = (234, 454), (10, 152)
+
+
+def measures(located: Located, size: Array, skin: Skin) -> dict[str, Array]:
+    """Measure the face in a photo of this (width, height)."""
+    points = located.landmarks
+    across, down = (points[b, :] - points[a, :] for a, b in (CHEEK_EDGES, BROW_TO_CHIN))
+    centre = ops.stored(template.centre())
+    return {
+        "presence": located.presence,
+        "wobble": located.wobble,
+        "rival": located.found.rival,
+        "width": ops.length(across),
+        "yaw": xp.abs(across[2]) / ops.length(across),
+        "pitch": xp.abs(down[2]) / ops.length(down),
+        "in_frame": _in_frame(points[:, :2], size),
+        "brightness": mean(xp.max(skin.srgb, axis=0), centre),
+        "red_clipped": mean(ops.ramp(skin.srgb[0, ...], 0.97, 0.99), centre),
+        "green_clipped": mean(ops.ramp(skin.srgb[1, ...], 0.92, 0.97), centre),
+        "visible": _visible(skin),
+        "sharpness": _sharpness(skin),
+        "colour": _colour(skin),
+    }
+
+
+def reason(face: dict[str, Array]) -> Array:
+    """The first fault that the measures show. A cause comes before what follows from it."""
+    faults = {
+        Reason.NO_FACE: ~(face["presence"] > 1),
+        Reason.SEVERAL_FACES: face["rival"] > 0.6,
+        Reason.FACE_TOO_SMALL: face["width"] < 92,
+        Reason.PARTIAL_FACE: face["in_frame"] < 0.75,
+        Reason.TURNED_AWAY: (face["yaw"] > _sine(30)) | (face["pitch"] > _sine(35)),
+        Reason.TOO_DARK: face["brightness"] < 0.17,
+        Reason.OVEREXPOSED: (face["red_clipped"] > 0.9) | (face["green_clipped"] > 0.35),
+        Reason.SKIN_COVERED: face["visible"] < 0.45,
+        Reason.NO_COLOUR: face["colour"] < 0.0135,
+        Reason.BLURRED: face["sharpness"] < 0.43,
+        Reason.LANDMARKS_UNSURE: (face["presence"] < 4) | (face["wobble"] > 0.03),
+    }
+    codes = xp.asarray([*map(int, faults), int(Reason.NONE)])
+    return codes[xp.argmax(ops.real(xp.stack([*faults.values(), xp.asarray(True)])))]
+
+
+def _sine(degrees: float) -> float:
+    return float(np.sin(np.radians(degrees)))
+
+
+def _in_frame(points: Array, size: Array) -> Array:
+    """The share of the skin whose nearest landmark lies in the photo."""
+    nearest = KDTree(template.points() * SIDE).query(np.argwhere(template.skin())[:, ::-1] + 0.5)[1]
+    shares = np.bincount(nearest, minlength=468) / len(nearest)
+    inside = xp.min(xp.minimum(points, size - points), axis=1) > 0
+    return xp.sum(ops.real(inside) * ops.const(shares))
+
+
+def _visible(skin: Skin) -> Array:
+    """The share of cheek and nose that shows, on the better side."""
+    left = template.centre() & (np.arange(SIDE) < SIDE // 2)
+    sides = np.stack([left, left[:, ::-1]])
+    return xp.max(xp.sum(skin.weight * ops.stored(sides), axis=(1, 2))) / float(left.sum())
+
+
+def _sharpness(skin: Skin) -> Array:
+    """Fine over coarse detail around the nose and mouth, which every face has."""
+    zone = ops.stored(template.ellipse(SIDE, 0, 0.65, 0.24, 0.19) < 1)
+    grey = xp.mean(skin.srgb, axis=0)
+    soft = blur(grey, 1)
+    fine, coarse = grey - soft, soft - blur(grey, 2.5)
+    return xp.sqrt(mean(fine * fine, zone) / (mean(coarse * coarse, zone) + 1e-9))
+
+
+def _colour(skin: Skin) -> Array:
+    """How much hue varies in ways that brightness does not explain.
+
+    In a grey, sepia or tinted photo, each brightness has one colour. On a face, lips differ.
+    """
+    zone = ops.stored(template.ellipse(SIDE, 0, 0.62, 0.3, 0.22) < 1)
+    zone = zone * ops.ramp(xp.max(skin.srgb, axis=0), 0.04, 0.1)
+    grey = xp.mean(skin.srgb, axis=0)
+    chroma = skin.srgb[:2, ...] - skin.srgb[1:, ...]
+    tint = mean(chroma, zone)
+    hue = (chroma[0, ...] * tint[1] - chroma[1, ...] * tint[0]) / (ops.length(tint) + 1e-6)
+
+    # Take away the best cubic in brightness, one orthogonal term at a time.
+    terms = [grey * 0 + 1]
+    for _ in range(3):
+        term = terms[-1] * grey
+        for earlier in terms:
+            term = term - earlier * mean(term * earlier, zone)
+        terms.append(term / xp.sqrt(mean(term * term, zone) + 1e-12))
+    for term in terms:
+        hue = hue - term * mean(hue * term, zone)
+    hue = blur(hue * zone, 1.5)
+    return xp.sqrt(mean(hue * hue, zone)) / (mean(grey, zone) + 0.01)

@@ -1,0 +1,23 @@
+"""Writes the files that users ask for."""
+
+import os
+import uuid
+from pathlib import Path
+
+from rosacea.errors import RosaceaError
+
+
+def write(path: str | os.PathLike[str], content: bytes) -> None:
+    """Write all or nothing: a failure leaves an existing file as it was."""
+    target = Path(path).resolve()
+    part = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with part.open("xb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        part.replace(target)
+    except OSError as error:
+        raise RosaceaError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        part.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The screening method, the paper's method and its baselines, behind one interface."""

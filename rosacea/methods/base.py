@@ -1,0 +1,47 @@
+"""A method is its settings. Fitting it to a data set gives a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, ClassVar
+
+import numpy as np
+
+from rosacea.card import Card
+from rosacea.datasets.dataset import Case, Dataset, labels_of, people_by_class
+from rosacea.errors import RosaceaError
+from rosacea.model import Model
+from rosacea.result import CLASSES
+from rosacea.workspace import Workspace
+
+
+def setting(default: float, low: float, high: float, help: str) -> Any:
+    """A numeric setting. The command line and the researcher page are made from these."""
+    return field(default=default, metadata={"low": low, "high": high, "help": help})
+
+
+@dataclass(frozen=True)
+class Method(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    saves: ClassVar[bool] = True
+    """False for a method whose model is its training photos."""
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            value, low, high = getattr(self, each.name), each.metadata["low"], each.metadata["high"]
+            if not (isinstance(value, (int, type(each.default))) and low <= value <= high):
+                kind = "a whole number" if isinstance(each.default, int) else "a number"
+                raise RosaceaError(f"{each.name} must be {kind} from {low} to {high}, not {value}.")
+
+    @abstractmethod
+    def fit(self, data: Dataset, workspace: Workspace) -> Model:
+        """Learn from the train split. The test split is never read."""
+
+    def card(self, data: Dataset, usable: Sequence[Case], **more: Any) -> Card:
+        """Describe a fit to the usable training cases, which must hold both classes."""
+        photos = np.bincount(labels_of(usable), minlength=2).tolist()
+        if not all(photos):
+            raise RosaceaError(f"{data.name} has no usable {CLASSES[photos.index(0)]} photo to train on.")
+        people = people_by_class(usable)
+        return Card(self.name, data.name, photos, people, asdict(self), data.synthetic, **more)

@@ -1,0 +1,27 @@
+"""Every method by name."""
+
+from dataclasses import fields
+from typing import Any
+
+from rosacea.errors import RosaceaError
+from rosacea.methods.base import Method
+from rosacea.methods.knn import KnnCosine, KnnL1, KnnL2, KnnPca
+from rosacea.methods.paper import Paper
+from rosacea.methods.pca import ClassPca, Pca
+from rosacea.methods.resnet import ResNet18
+from rosacea.methods.screening import Screening
+
+METHODS: dict[str, type[Method]] = {
+    kind.name: kind
+    for kind in (Screening, Paper, ResNet18, ClassPca, Pca, KnnL1, KnnL2, KnnCosine, KnnPca)
+}
+
+
+def method(name: str, **settings: Any) -> Method:
+    """The method of this name, with the paper's settings unless others are given."""
+    if name not in METHODS:
+        raise RosaceaError(f"There is no method {name!r}. Choose from: {', '.join(METHODS)}.")
+    known = [each.name for each in fields(METHODS[name])]
+    if unknown := [key for key in settings if key not in known]:
+        raise RosaceaError(f"{name} has no setting {unknown[0]}. It has: {', '.join(known)}.")
+    return METHODS[name](**settings)

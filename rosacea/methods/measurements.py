@@ -1,0 +1,47 @@
+"""The shipped graph's measurements of each photo, cached. No fitted value affects them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rosacea import photo, pictures, stored
+from rosacea.datasets.dataset import Case
+from rosacea.result import Outcome, Reason
+from rosacea.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    fault: Reason
+    """Why the photo is unusable. The other fields hold only where this is NONE."""
+    features: Any = None
+    even_redness: float = 0.0
+    portrait: bytes = b""
+    """The aligned face as a small JPEG, for the class means."""
+
+
+def of_outputs(outputs: dict[str, Any]) -> Measured:
+    if outputs["outcome"] == Outcome.UNUSABLE:
+        return Measured(Reason(int(outputs["reason"])))
+    portrait = pictures.encoded(outputs["face"], quality=80)
+    # The copy lets go of onnxruntime's buffer.
+    features = outputs["features"].copy()
+    return Measured(Reason.NONE, features, float(outputs["even_redness"]), portrait)
+
+
+def measure(cases: Sequence[Case], workspace: Workspace) -> list[Measured]:
+    def one(case: Case) -> Measured:
+        try:
+            return of_outputs(stored.shipped().run(photo.pixels(case.photo)))
+        except photo.PhotoError as error:
+            return Measured(error.reason)
+
+    return workspace.each("Measuring skin", one, cases, Measured)
+
+
+def stacked(measured: Sequence[Measured]) -> tuple[np.ndarray, np.ndarray]:
+    """The features (n, features) and even redness (n,) of usable faces."""
+    features = np.array([each.features for each in measured], np.float64)
+    return features, np.array([each.even_redness for each in measured])

@@ -1,0 +1,51 @@
+"""The paper's method, exactly: the whitened cosine on raw, uncentred pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rosacea.datasets.dataset import Dataset
+from rosacea.methods.base import setting
+from rosacea.methods.pixel_base import PixelMethod, TemplateModel, Training
+from rosacea.methods.whitened_cosine import WhitenedCosine, templates, whitened_cosine
+from rosacea.pixels.basis import Basis, Query
+from rosacea.result import Result, Similarity
+from rosacea.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Paper(PixelMethod):
+    name = "paper"
+    title = "Whitened cosine on pixels (the paper's)"
+
+    components: int = setting(0, 0, 10**6, "principal components to keep; 0 keeps all")
+    shrinkage: float = setting(0.0, 0, 1, "share of the way from each variance to their mean")
+
+    def fit(self, data: Dataset, workspace: Workspace) -> "PaperModel":
+        training = self.training(data, workspace)
+        basis = Basis.fit(training.store, training.rows, workspace, self.components)
+        x = basis.project(training.rows, workspace)
+        classifier = WhitenedCosine(shrinkage=self.shrinkage).fit(x, training.labels)
+        return PaperModel(training, basis, classifier)
+
+
+class PaperModel(TemplateModel):
+    def __init__(self, training: Training, basis: Basis, classifier: WhitenedCosine) -> None:
+        super().__init__(training)
+        self.basis, self.classifier = basis, classifier
+        self.templates = templates(classifier.means_, classifier.whitening_)
+
+    def results(self, query: Query, workspace: Workspace) -> list[Result]:
+        similarities = self.classifier.similarity(self.basis.project(query, workspace)).tolist()
+        return [
+            Result.of_score(
+                rosacea - normal,
+                similarity=Similarity(normal, rosacea),
+                ratio=rosacea / normal if normal else None,
+            )
+            for normal, rosacea in similarities
+        ]
+
+    def distances(self, query: Query, workspace: Workspace, count: int) -> np.ndarray:
+        x, training = (self.basis.project(rows, workspace) for rows in (query, self.training.rows))
+        return -whitened_cosine(x, training, self.classifier.whitening_)

@@ -1,0 +1,104 @@
+"""What the methods on raw pixels have in common."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rosacea import pictures
+from rosacea.card import FEWEST_PEOPLE, Card
+from rosacea.datasets.dataset import Case, Dataset, labels_of
+from rosacea.methods.base import Method, setting
+from rosacea.model import FRAMING, Model
+from rosacea.pixels.basis import Basis, Query
+from rosacea.pixels.store import Store
+from rosacea.result import CLASSES, Result
+from rosacea.workspace import Workspace
+
+RECOGNISABLE = (
+    f"A class has fewer than {FEWEST_PEOPLE} people, who could be recognised in this model's "
+    "templates. Do not share it."
+)
+
+
+@dataclass(eq=False)
+class Training:
+    """The readable training photos, in a store."""
+
+    card: Card
+    store: Store
+    cases: list[Case]
+    rows: np.ndarray
+
+    @property
+    def labels(self) -> np.ndarray:
+        return labels_of(self.cases)
+
+
+@dataclass(frozen=True)
+class PixelMethod(Method):
+    size: int = setting(512, 4, 2048, "side in pixels to which each photo is resized")
+
+    def training(self, data: Dataset, workspace: Workspace) -> Training:
+        store = Store.of(workspace, self.size)
+        store.reserve(data.cases, workspace)
+        cases, rows = store.add(data.need("train"), workspace)
+        return Training(self.card(data, cases, notes=[FRAMING]), store, cases, rows)
+
+
+class PixelModel(Model):
+    def __init__(self, training: Training) -> None:
+        self.training, self.card = training, training.card
+
+    @abstractmethod
+    def results(self, query: Query, workspace: Workspace) -> list[Result]: ...
+
+    def distances(self, query: Query, workspace: Workspace, count: int) -> np.ndarray:
+        """(n, training photos), right at least for each photo's `count` nearest."""
+        gram, rows = self.training.store.gram(workspace), self.training.rows
+        return gram.diagonal()[rows] - 2 * gram[np.ix_(query, rows)]
+
+    def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
+        square = pictures.squared(pixels, self.training.store.size, workspace.align)
+        return self.results(square.reshape(1, -1), Workspace(workers=1))[0]
+
+    def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
+        store = self.training.store
+        _, rows = store.add(cases, workspace)
+        results = iter(self.results(rows, workspace) if len(rows) else ())
+        faults = (store.faults.get(case.digest) for case in cases)
+        return [Result.unusable(fault) if fault else next(results) for fault in faults]
+
+    def nearest(self, case: Case, workspace: Workspace, count: int = 4) -> list[Case]:
+        _, rows = self.training.store.add([case], workspace)
+        count = min(count, len(self.training.rows))
+        order = np.argsort(self.distances(rows, workspace, count)[0]) if len(rows) else []
+        return [self.training.cases[index] for index in order[:count]]
+
+    def pictures(self) -> dict[str, np.ndarray]:
+        store, rows, labels = self.training.store, self.training.rows, self.training.labels
+        means = (store.mean(rows[labels == label]).round().astype(np.uint8) for label in (0, 1))
+        shape = (store.size, store.size, 3)
+        return {f"Mean {name} photo": m.reshape(shape) for name, m in zip(CLASSES, means, strict=True)}
+
+
+class TemplateModel(PixelModel):
+    """A model whose decision is the larger of two products with template images."""
+
+    basis: Basis
+    templates: np.ndarray
+    """(2, components)"""
+    offsets = np.zeros(2)
+
+    def pictures(self) -> dict[str, np.ndarray]:
+        difference = self.basis.images(np.diff(self.templates, axis=0))[0].sum(axis=2)
+        return {**super().pictures(), "Discriminant": pictures.signed(difference)}
+
+    def to_onnx(self) -> bytes:
+        from rosacea.export import modelfile, pixel_graph
+
+        images = self.basis.images(self.templates)
+        graph = pixel_graph.two_templates(images, self.offsets, ratio=self.card.method == "paper")
+        few = min(self.card.people) < FEWEST_PEOPLE
+        return modelfile.seal(graph, replace(self.card, notes=self.card.notes + [RECOGNISABLE] * few))

@@ -1,0 +1,158 @@
+"""The default method: the paper's whitened cosine on the skin of aligned faces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from rosacea import decision, layout, photo, pictures, stored
+from rosacea.card import FEWEST_PEOPLE, Card
+from rosacea.datasets.dataset import Case, Dataset, labels_of
+from rosacea.datasets.folds import folds
+from rosacea.decision import Fitted
+from rosacea.methods import calibration
+from rosacea.methods.base import Method, setting
+from rosacea.methods.measurements import Measured, measure, stacked
+from rosacea.methods.whitened_cosine import templates, whitened_cosine
+from rosacea.model import Model
+from rosacea.paths import NUISANCE, SHIPPED_MODEL
+from rosacea.result import CLASSES, Outcome, Reason, Result
+from rosacea.workspace import Workspace
+
+MEAN_FACE_PEOPLE = 200
+"""More people than this no longer change how a mean face looks."""
+
+
+@dataclass(frozen=True)
+class Screening(Method):
+    name = "screening"
+    title = "Screening: whitened cosine on skin"
+
+    shrinkage: float = setting(0.5, 0, 10, "mean variances added to the covariance's diagonal")
+    false_alarms: float = setting(0.02, 0, 0.5, "share of held-out normal faces flagged, at most")
+
+    def fit(
+        self, data: Dataset, workspace: Workspace, nuisance: np.ndarray | None = None
+    ) -> "ScreeningModel":
+        """`nuisance` is the covariance that cameras, smiles and skin tones cause."""
+        train = data.need("train")
+        every = measure(train, workspace)
+        cases = [case for case, each in zip(train, every, strict=True) if not each.fault]
+        measured = [each for each in every if not each.fault]
+        card = self.card(data, cases, regions=list(layout.REGIONS))
+
+        (x, even), labels = stacked(measured), labels_of(cases)
+        nuisance = np.load(NUISANCE) if nuisance is None else nuisance
+        fitted, similarity = calibration.fit(
+            x, labels, folds(cases), nuisance, self.shrinkage, self.false_alarms
+        )
+        scores = similarity[:, 1] - similarity[:, 0]
+        outcomes = np.full(len(train), Outcome.UNUSABLE)
+        outcomes[[not each.fault for each in every]] = decision.outcomes(scores, even, fitted.band)[0]
+        kinds = {"rosacea": labels_of(train) == 1, "ordinary": labels_of(train) == 0}
+        card = with_evidence(
+            replace(card, band=fitted.band.tolist()),
+            {kind: outcomes[members] for kind, members in kinds.items()},
+            [scores[labels == 0], scores[labels == 1]],
+            "this model's training photos, each while it was held out",
+        )
+        return ScreeningModel(card, fitted, cases, measured)
+
+
+def with_evidence(
+    card: Card, outcomes: dict[str, np.ndarray], scores: Sequence[np.ndarray], source: str
+) -> Card:
+    """Record the outcomes of kinds of held-out photos, and the scores of both classes."""
+    reach = float(np.ceil(abs(np.concatenate(scores)).max() * 10) / 10) or 0.1
+    edges = np.linspace(-reach, reach, 31)
+    return replace(
+        card,
+        score_edges=edges.round(4).tolist(),
+        score_counts={n: np.histogram(s, edges)[0].tolist() for n, s in zip(CLASSES, scores, strict=True)},
+        evidence={kind: np.bincount(o, minlength=4).tolist() for kind, o in outcomes.items()},
+        evidence_source=source,
+    )
+
+
+@dataclass(eq=False)
+class ScreeningModel(Model):
+    card: Card
+    fitted: Fitted
+    cases: Sequence[Case]
+    measured: Sequence[Measured]
+
+    def decide(self, measured: Sequence[Measured]) -> list[Result]:
+        usable = [each for each in measured if not each.fault]
+        rows = zip(*decision.decide(*stacked(usable), self.fitted), strict=True) if usable else iter(())
+        return [
+            Result.unusable(each.fault) if each.fault else Result.of_decision(next(rows), layout.REGIONS)
+            for each in measured
+        ]
+
+    def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
+        return self.decide(measure(cases, workspace))
+
+    def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
+        seen = stored.shipped().check_pixels(pixels, workspace)
+        if not (face := seen.face):
+            return seen
+        [result] = self.decide([Measured(Reason.NONE, face.features, face.even_redness)])
+        shares = np.array(list(result.contributions.values()))
+        marked = decision.region_map(face.aligned.transpose(2, 0, 1), shares).transpose(1, 2, 0)
+        return replace(result, face=replace(face, region_map=marked.round().astype(np.uint8)))
+
+    def nearest(self, case: Case, workspace: Workspace, count: int = 4) -> list[Case]:
+        [measured] = measure([case], workspace)
+        if measured.fault:
+            return []
+        origin, _, whitening, _ = self.fitted
+        x = stacked(self.measured)[0] - origin
+        alike = whitened_cosine(x, measured.features[None] - origin, whitening)[:, 0]
+        return [self.cases[index] for index in np.argsort(-alike)[:count]]
+
+    @cached_property
+    def mean_faces(self) -> dict[str, np.ndarray]:
+        """One photo of each person counts, so that nobody outweighs the others."""
+        means = {}
+        for label, name in enumerate(CLASSES):
+            pairs = zip(self.cases, self.measured, strict=True)
+            people = {case.person: each.portrait for case, each in pairs if case.label == label}
+            if len(people) >= FEWEST_PEOPLE:
+                chosen = list(people.values())[:: len(people) // MEAN_FACE_PEOPLE + 1]
+                total = sum(photo.pixels(portrait).astype(np.uint32) for portrait in chosen)
+                means[name] = np.asarray(total / len(chosen)).astype(np.uint8)
+        return means
+
+    def pictures(self) -> dict[str, np.ndarray]:
+        normal, rosacea = templates(self.fitted.means, self.fitted.whitening)
+        weights = (rosacea - normal) * stacked(self.measured)[0].std(axis=0)
+        drawn = {f"Mean {name} face": face for name, face in self.mean_faces.items()}
+        groups = layout.groups()
+        planes = {
+            "redness": (weights[groups == "redness"] + weights[groups == "pattern"], layout.FINE),
+            "blotches": (weights[groups == "blotches"].reshape(len(layout.BANDS), -1).sum(0), layout.COARSE),
+        }
+        for name, (cells, rows) in planes.items():
+            plane = np.tensordot(cells, layout.footprints(rows), 1)
+            drawn[f"Discriminant: {name}"] = pictures.signed(np.kron(plane, np.ones((2, 2))))
+        return drawn
+
+    def full_card(self) -> Card:
+        """The card with the mean faces, which take a moment to make."""
+        faces = {name: pictures.to_base64(face) for name, face in self.mean_faces.items()}
+        notes = [
+            f"The mean {name} face is left out: with fewer than {FEWEST_PEOPLE} people in it, "
+            "someone could be recognised."
+            for name in CLASSES
+            if name not in faces
+        ]
+        return replace(self.card, mean_faces=faces, notes=[*self.card.notes, *notes])
+
+    def to_onnx(self) -> bytes:
+        import onnx
+
+        from rosacea.export import modelfile
+
+        graph = modelfile.with_fitted(onnx.load(SHIPPED_MODEL), self.fitted)
+        return modelfile.seal(graph, self.full_card())

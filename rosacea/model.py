@@ -1,0 +1,65 @@
+"""What every model can do, whether it was just trained or loaded from a file."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from rosacea import files
+from rosacea.card import Card
+from rosacea.datasets.dataset import Case
+from rosacea.errors import RosaceaError
+from rosacea.photo import Photo, PhotoError, pixels
+from rosacea.result import Result
+from rosacea.workspace import Workspace
+
+FRAMING = (
+    "This model compares raw pixels, so its answer depends on how the face is framed. "
+    "It is for research only."
+)
+
+
+class Model(ABC):
+    card: Card
+
+    @property
+    def is_screening(self) -> bool:
+        """Whether it judges aligned skin. Only such a model is shown to the public."""
+        return self.card.method == "screening"
+
+    def check(self, photo: Photo, workspace: Workspace | None = None) -> Result:
+        """Judge one photo, and keep nothing of it. A file that cannot be read is `unusable`."""
+        try:
+            return self.check_pixels(pixels(photo), workspace or Workspace())
+        except PhotoError as error:
+            return Result.unusable(error.reason)
+
+    @abstractmethod
+    def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result: ...
+
+    def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
+        """Judge many cases, using what the workspace knows of them. Results carry no picture."""
+        return list(
+            workspace.map(
+                "Judging photos", lambda case: self.check(case.photo, workspace).brief(), cases
+            )
+        )
+
+    def pictures(self) -> dict[str, np.ndarray]:
+        """The class means and the discriminant, as uint8 images by caption."""
+        return {}
+
+    def nearest(self, case: Case, workspace: Workspace, count: int = 4) -> list[Case]:
+        """The training cases most like this one, in the model's own measure."""
+        return []
+
+    def to_onnx(self) -> bytes:
+        """The model file."""
+        raise RosaceaError(
+            f"A {self.card.method} model is its training photos, so it is not saved. "
+            "Use `evaluate --method` or `compare` to run it."
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        files.write(path, self.to_onnx())

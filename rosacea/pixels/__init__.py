@@ -1,0 +1,1 @@
+"""Photos as vectors of raw pixels: their store, and the geometry that the pixel methods share."""

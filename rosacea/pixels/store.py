@@ -1,0 +1,118 @@
+"""Keeps photos as uint8 rows with their Gram matrix, which serves every subset and labelling."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+import psutil
+
+from rosacea import photo, pictures
+from rosacea.datasets.dataset import Case
+from rosacea.errors import RosaceaError
+from rosacea.pixels.products import products
+from rosacea.result import Reason
+from rosacea.workspace import Workspace
+
+BLOCK = 256
+"""Photos in one array. Blocks let the store grow without a copy."""
+SQUARE_MATRICES = 6
+"""How many float64 matrices of the smaller of photos² and pixels² a fit holds at once."""
+
+
+class Store:
+    def __init__(self, size: int) -> None:
+        self.size, self.width = size, size * size * 3
+        self.blocks: list[np.ndarray] = []
+        self.rows: list[np.ndarray] = []
+        self.index: dict[str, int] = {}
+        self.faults: dict[str, Reason] = {}
+        self._gram = np.zeros((0, 0))
+
+    @classmethod
+    def of(cls, workspace: Workspace, size: int) -> "Store":
+        """The workspace's store. It has one size at a time."""
+        if getattr(workspace.cache.get(cls), "size", None) != size:
+            workspace.cache[cls] = cls(size)
+        return workspace.cache[cls]
+
+    def add(self, cases: Sequence[Case], workspace: Workspace) -> tuple[list[Case], np.ndarray]:
+        """Read the photos that are new. Return the readable cases and their rows."""
+        new = self.reserve(cases, workspace)
+
+        def read(case: Case) -> np.ndarray | Reason:
+            try:
+                return pictures.squared(photo.pixels(case.photo), self.size, workspace.align)
+            except photo.PhotoError as error:
+                return error.reason
+
+        block, filled = np.empty((0, 0), np.uint8), list[str]()
+        for done, pixels in enumerate(workspace.map("Reading photos", read, new)):
+            if not filled:
+                block = np.empty((min(BLOCK, len(new) - done), self.width), np.uint8)
+            if isinstance(pixels, Reason):
+                self.faults[new[done].digest] = pixels
+            else:
+                block[len(filled)] = pixels.ravel()
+                filled.append(new[done].digest)
+            if filled and (len(filled) == BLOCK or done == len(new) - 1):
+                self.index.update((key, row) for row, key in enumerate(filled, len(self.rows)))
+                self.blocks.append(block[: len(filled)])
+                self.rows.extend(self.blocks[-1])
+                filled = []
+        usable = [case for case in cases if case.digest in self.index]
+        return usable, np.array([self.index[case.digest] for case in usable], int)
+
+    def reserve(self, cases: Sequence[Case], workspace: Workspace) -> list[Case]:
+        """Return the cases that are new, or refuse at once if they would not fit in memory."""
+        unique = {case.digest: case for case in cases}
+        new = [c for key, c in unique.items() if key not in self.index and key not in self.faults]
+        count = len(self.rows) + len(new)
+        free = int(0.8 * psutil.virtual_memory().available) + len(self.rows) * self.width
+        allowed = min(workspace.memory or free, free)
+        if new and _memory(count, self.size) > allowed:
+            fits = next((s for s in range(self.size, 3, -1) if _memory(count, s) <= allowed), None)
+            raise RosaceaError(
+                f"{count} photos at size {self.size} need {_memory(count, self.size) / 1e9:.2g} GB, "
+                f"and {allowed / 1e9:.2g} GB can be used. "
+                + (f"Size {fits} would fit." if fits else "Use fewer photos.")
+            )
+        return new
+
+    def gram(self, workspace: Workspace) -> np.ndarray:
+        """All rows' dot products, exactly. Only those of new blocks are computed."""
+        starts = np.cumsum([0, *map(len, self.blocks)])
+        known = len(self._gram)
+        if known < len(self.rows):
+            gram = np.pad(self._gram, (0, len(self.rows) - known))
+            fresh = compress(range(len(self.blocks)), starts >= known)
+            pairs = [(i, j) for i in fresh for j in range(i + 1)]
+            parts = workspace.map(
+                "Comparing photos", lambda p: products(self.blocks[p[0]], self.blocks[p[1]]), pairs
+            )
+            for (i, j), part in zip(pairs, parts, strict=True):
+                down, across = slice(*starts[i : i + 2]), slice(*starts[j : j + 2])
+                gram[down, across], gram[across, down] = part, part.T
+            self._gram = gram
+        return self._gram
+
+    def columns(self, rows: np.ndarray, start: int, stop: int) -> np.ndarray:
+        """Some columns of some rows, as uint8."""
+        return np.concatenate([block[:, start:stop] for block in self.blocks])[rows]
+
+    def spans(self, step: int = 4096) -> list[tuple[int, int]]:
+        return [(start, min(start + step, self.width)) for start in range(0, self.width, step)]
+
+    def combine(self, weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Weighted sums (k, width) of rows, for weights (k, rows)."""
+        return np.hstack([weights @ self.columns(rows, *span) for span in self.spans(512)])
+
+    def mean(self, rows: np.ndarray) -> np.ndarray:
+        total = np.zeros(self.width, np.uint32)
+        for row in rows:
+            total += self.rows[row]
+        return total / len(rows)
+
+
+def _memory(photos: int, size: int) -> int:
+    width = size * size * 3
+    return photos * width + 8 * SQUARE_MATRICES * photos * min(photos, width)

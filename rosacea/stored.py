@@ -1,0 +1,88 @@
+"""Models that run from their file. The file's own graph does all the work."""
+
+import os
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rosacea import pictures
+from rosacea.card import Card
+from rosacea.datasets.dataset import Case
+from rosacea.errors import RosaceaError
+from rosacea.model import Model
+from rosacea.paths import SHIPPED_MODEL
+from rosacea.result import Face, Outcome, Reason, Result
+from rosacea.runtime import session
+from rosacea.workspace import Workspace
+
+MAX_MODEL_BYTES = 200 * 2**20
+_opening = threading.Lock()
+
+
+class StoredModel(Model):
+    def __init__(self, content: bytes) -> None:
+        self._content = content
+        self._session = session(content)
+        self._outputs = [output.name for output in self._session.get_outputs()]
+        self.card = Card.from_json(self._session.get_modelmeta().custom_metadata_map["details"])
+
+    def run(self, pixels: np.ndarray) -> dict[str, Any]:
+        """The graph's outputs by name."""
+        return dict(zip(self._outputs, self._session.run(None, {"photo": pixels}), strict=True))
+
+    def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
+        if not self.is_screening:
+            size = self._session.get_inputs()[0].shape[0]
+            out = self.run(pictures.squared(pixels, size, workspace.align))
+            ratio = float(out["ratio"]) if np.isfinite(out.get("ratio", np.nan)) else None
+            return Result.of_score(out["score"], ratio=ratio)
+        out = self.run(pixels)
+        if out["outcome"] == Outcome.UNUSABLE:
+            return Result.unusable(Reason(int(out["reason"])))
+        even = float(out["even_redness"])
+        face = Face(out["landmarks"], out["face"], out["region_map"], out["features"], even)
+        decided = [out[name] for name in ("similarity", "outcome", "reason", "explanation")]
+        return Result.of_decision(decided, self.card.regions, face)
+
+    def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
+        return workspace.each(
+            "Judging photos", lambda case: self.check(case.photo, workspace).brief(), cases, self
+        )
+
+    def pictures(self) -> dict[str, np.ndarray]:
+        faces = self.card.mean_faces.items()
+        return {f"Mean {name} face": pictures.from_base64(face) for name, face in faces}
+
+    def to_onnx(self) -> bytes:
+        return self._content
+
+
+def load(path: str | os.PathLike[str]) -> StoredModel:
+    """Open a model file. A damaged, foreign or newer one is refused before anything in it runs."""
+    from rosacea.export import modelfile
+
+    try:
+        with Path(path).open("rb") as stream:
+            content = stream.read(MAX_MODEL_BYTES)
+    except OSError as error:
+        raise RosaceaError(f"Cannot read {path}: {error.strerror}.") from error
+    modelfile.verify(content, str(path))
+    try:
+        return StoredModel(content)
+    except Exception as error:  # onnxruntime's errors share no base class.
+        raise RosaceaError(f"{path} is damaged: its graph does not open.") from error
+
+
+def shipped() -> StoredModel:
+    """The screening model that comes with the package. All callers share one."""
+    with _opening:
+        return _shipped()
+
+
+@cache
+def _shipped() -> StoredModel:
+    return StoredModel(SHIPPED_MODEL.read_bytes())

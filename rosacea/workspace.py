@@ -1,0 +1,59 @@
+"""What one researcher's runs share: cached work, a progress report and limits."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rosacea.datasets.dataset import Case
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Progress = Callable[[str, int, int], None]
+"""Called with (step, done, total) on the caller's thread. Raising from it cancels the work."""
+
+
+def silent(step: str, done: int, total: int) -> None:
+    """Report nothing."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass
+class Workspace:
+    """Work on a photo is cached by its content, so labels, splits and settings change freely."""
+
+    progress: Progress = silent
+    workers: int = field(default_factory=cores)
+    memory: int | None = None
+    """The bytes that the pixel methods may use. None means most of what is free."""
+    align: Callable[[np.ndarray, int], np.ndarray] | None = None
+    """Crops a photo to its face at a given size, before a pixel method sees it."""
+    cache: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    def map(self, step: str, work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+        """Do the work on each item in parallel, and yield the results in order."""
+        if not len(items):
+            return
+        self.progress(step, 0, len(items))
+        pool = ThreadPoolExecutor(self.workers)
+        try:
+            for done, result in enumerate(pool.map(work, items), 1):
+                self.progress(step, done, len(items))
+                yield result
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def each(self, step: str, work: Callable[[Case], R], cases: Sequence[Case], key: Any) -> list[R]:
+        """Like `map`, but a photo is worked on once for each key."""
+        known = self.cache.setdefault(key, {})
+        new = list({case.digest: case for case in cases if case.digest not in known}.values())
+        for case, result in zip(new, self.map(step, work, new), strict=True):
+            known[case.digest] = result
+        return [known[case.digest] for case in cases]
