@@ -14,7 +14,7 @@ FEWEST_PEOPLE = 8
 class Card:
     method: str
     data: str = ""
-    photos: list[int] = field(default_factory=list)
+    photos: list[int] = field(default_factory=lambda: [0, 0])
     """Usable training photos, normal then rosacea."""
     people: list[int] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 
 from rosacea.errors import RosaceaError
@@ -21,3 +22,12 @@ def write(path: str | os.PathLike[str], content: bytes) -> None:
         raise RosaceaError(f"Cannot write {path}: {error.strerror}.") from error
     finally:
         part.unlink(missing_ok=True)
+
+
+def write_folder(folder: Path, contents: Mapping[str, bytes]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RosaceaError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    for name, content in contents.items():
+        write(folder / name, content)

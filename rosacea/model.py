@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rosacea import files
-from rosacea.card import Card
+from rosacea.card import FEWEST_PEOPLE, Card
 from rosacea.datasets.dataset import Case
 from rosacea.errors import RosaceaError
 from rosacea.photo import Photo, PhotoError, pixels
@@ -18,6 +18,17 @@ FRAMING = (
     "This model compares raw pixels, so its answer depends on how the face is framed. "
     "It is for research only."
 )
+RECOGNISABLE = (
+    f"A class has fewer than {FEWEST_PEOPLE} people, who could be recognised in this model's "
+    "templates. Do not share it."
+)
+
+
+def not_saved(method: str) -> RosaceaError:
+    return RosaceaError(
+        f"A {method} model is its training photos, so nothing is written. "
+        "Run it with `evaluate --method` or `compare`."
+    )
 
 
 class Model(ABC):
@@ -54,12 +65,13 @@ class Model(ABC):
         """The training cases most like this one, in the model's own measure."""
         return []
 
+    def full_card(self) -> Card:
+        """The card as the model file holds it."""
+        return self.card
+
     def to_onnx(self) -> bytes:
         """The model file."""
-        raise RosaceaError(
-            f"A {self.card.method} model is its training photos, so it is not saved. "
-            "Use `evaluate --method` or `compare` to run it."
-        )
+        raise not_saved(self.card.method)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         files.write(path, self.to_onnx())

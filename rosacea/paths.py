@@ -1,5 +1,6 @@
 """Where the app and the models are: beside the package in a checkout, inside it in a wheel."""
 
+import os
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -10,3 +11,8 @@ SHIPPED_MODEL = MODELS / "screening.onnx"
 EXAMPLES = MODELS / "examples"
 NUISANCE = MODELS / "nuisance.npy"
 COMPOSITES = MODELS / "composites"
+
+
+def cache_folder() -> Path:
+    """Where downloads are kept."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "rosacea")

@@ -19,13 +19,15 @@ MAX_SIDE = 2048
 MAX_BYTES = 80 * 2**20
 # Only baseline JPEG decodes at reduced size. The others need memory for every pixel.
 MAX_MEGAPIXELS = {"JPEG": 210, "progressive JPEG": 51, "HEIF": 51, "other": 25}
+_BYTES_A_PIXEL = {"JPEG": 0.2, "progressive JPEG": 6.5, "HEIF": 7.5, "other": 16}
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
 SUFFIXES = frozenset(
     f".{suffix}"
     for suffix in "jpg jpeg jpe jfif mpo png heic heif hif avif webp tif tiff bmp gif".split()  # noqa: SIM905
 )
 
-Photo = str | os.PathLike[str] | zipfile.Path | bytes | np.ndarray | Image.Image
+PhotoFile = str | os.PathLike[str] | zipfile.Path | bytes | io.BufferedIOBase
+Photo = PhotoFile | np.ndarray | Image.Image
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 if Image.MAX_IMAGE_PIXELS:
@@ -61,9 +63,11 @@ def pixels(photo: Photo, max_side: int = MAX_SIDE) -> np.ndarray:
             raise PhotoError(Reason.DAMAGED_FILE) from error
 
 
-def read(photo: str | os.PathLike[str] | zipfile.Path | bytes) -> bytes:
+def read(photo: PhotoFile) -> bytes:
     """Return the file's bytes, unless there are none or too many."""
-    if not isinstance(photo, bytes):
+    if isinstance(photo, io.BufferedIOBase):
+        photo = photo.read(MAX_BYTES + 1)
+    elif not isinstance(photo, bytes):
         file = photo if isinstance(photo, zipfile.Path) else Path(photo)
         try:
             with file.open("rb") as stream:
@@ -85,16 +89,20 @@ def header(data: bytes) -> Image.Image:
         raise PhotoError(Reason.TOO_MANY_PIXELS) from error
     except Exception as error:
         raise PhotoError(Reason.DAMAGED_FILE) from error
-    if share_of_limit(image) > 1:
+    if image.width * image.height > MAX_MEGAPIXELS[_kind(image)] * 1e6:
         raise PhotoError(Reason.TOO_MANY_PIXELS)
     return image
 
 
-def share_of_limit(image: Image.Image) -> float:
-    """The image's pixels as a share of its format's limit, which tracks its memory to decode."""
-    kind = "JPEG" if image.format == "MPO" else str(image.format)
-    kind = f"progressive {kind}" if image.info.get("progressive") else kind
-    return image.width * image.height / 1e6 / MAX_MEGAPIXELS.get(kind, MAX_MEGAPIXELS["other"])
+def decoding_memory(image: Image.Image) -> int:
+    """About the most bytes that decoding this opened file takes."""
+    return int(image.width * image.height * _BYTES_A_PIXEL[_kind(image)])
+
+
+def _kind(image: Image.Image) -> str:
+    if image.format in ("JPEG", "MPO"):
+        return "progressive JPEG" if image.info.get("progressive") else "JPEG"
+    return "HEIF" if image.format == "HEIF" else "other"
 
 
 def _upright_srgb(image: Image.Image, data: bytes, max_side: int) -> np.ndarray:

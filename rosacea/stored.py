@@ -34,6 +34,11 @@ class StoredModel(Model):
         """The graph's outputs by name."""
         return dict(zip(self._outputs, self._session.run(None, {"photo": pixels}), strict=True))
 
+    def landmarks(self, pixels: np.ndarray) -> np.ndarray | None:
+        """The main face's landmarks, even where it cannot be judged."""
+        out = self.run(pixels)
+        return None if out["reason"] == Reason.NO_FACE else out["landmarks"]
+
     def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
         if not self.is_screening:
             size = self._session.get_inputs()[0].shape[0]
@@ -81,6 +86,10 @@ def shipped() -> StoredModel:
     """The screening model that comes with the package. All callers share one."""
     with _opening:
         return _shipped()
+
+
+def is_shipped(model: Model) -> bool:
+    return isinstance(model, StoredModel) and model.to_onnx() == shipped().to_onnx()
 
 
 @cache

@@ -8,8 +8,6 @@ from functools import cache
 
 import numpy as np
 from PIL import Image, ImageDraw
-from scipy.ndimage import binary_erosion
-from scipy.spatial import Delaunay
 
 from rosacea.paths import MODELS
 
@@ -47,6 +45,8 @@ def places(side: int) -> tuple[np.ndarray, np.ndarray]:
 
 def triangles() -> tuple[np.ndarray, np.ndarray]:
     """The landmarks (t, 3) of each triangle, and the triangle of each pixel, or -1."""
+    from scipy.spatial import Delaunay
+
     mesh = Delaunay(points())
     pixels = (np.indices((SIDE, SIDE)).T + 0.5) / SIDE
     return mesh.simplices.astype(np.int64), mesh.find_simplex(pixels)
@@ -66,8 +66,11 @@ def eyes(side: int) -> np.ndarray:
     return _polygon(side, _EYE)
 
 
+@cache
 def skin(side: int = SKIN_SIDE) -> np.ndarray:
     """Where skin is measured. The whole band of the eyes is left out, so covering it is free."""
+    from scipy.ndimage import binary_erosion
+
     u, y = places(side)
     eye_band = ((y > 0.225) & (y < 0.41)) | ((y > 0.16) & (y < 0.3) & (u > 0.06))
     lips = ellipse(side, 0, 0.735, 0.205, 0.085) < 1
@@ -80,6 +83,7 @@ def centre(side: int = SKIN_SIDE) -> np.ndarray:
     return skin(side) & (ellipse(side, 0, 0.5, 0.32, 0.12) < 1)
 
 
+@cache
 def regions(side: int = SKIN_SIDE) -> np.ndarray:
     """Each pixel's index into `REGIONS`, or -1 where no skin is measured."""
     u, y = places(side)

@@ -35,6 +35,8 @@ class Workspace:
     """The bytes that the pixel methods may use. None means most of what is free."""
     align: Callable[[np.ndarray, int], np.ndarray] | None = None
     """Crops a photo to its face at a given size, before a pixel method sees it."""
+    single_use: bool = False
+    """Each photo is judged once, so the pixel methods need keep only their training photos."""
     cache: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     def map(self, step: str, work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:

@@ -1,17 +1,28 @@
 """What tests need from the machine. A missing need skips the test, or fails it in CI."""
 
+import importlib.util
 import os
 import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
-from rosacea.paths import ROOT
+from rosacea import cli, photo
+from rosacea.paths import EXAMPLES, ROOT
+from rosacea.synthetic.demo import demo
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("quick")
 
 
 def need(present, reason):
     if not present:
         (pytest.fail if os.environ.get("ROSACEA_NO_SKIPS") else pytest.skip)(reason)
+
+
+def need_module(name):
+    need(importlib.util.find_spec(name), f"{name} is not installed")
 
 
 @pytest.fixture(scope="session")
@@ -23,12 +34,42 @@ def data():
 
 
 @pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import sync_playwright
+def npm():
+    need(shutil.which("npm"), "npm is not on PATH")
+    return shutil.which("npm")
 
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(path, "Chromium is not on PATH")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=quiet + camera)
+
+@pytest.fixture(scope="session")
+def clear():
+    return photo.pixels(EXAMPLES / "clear.jpg")
+
+
+@pytest.fixture(scope="session")
+def red():
+    return photo.pixels(EXAMPLES / "red.jpg")
+
+
+@pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory):
+    """The demo set on disk, in split and class folders."""
+    folder = tmp_path_factory.mktemp("photos")
+    write_files(folder, {f"{case.split}/{case.name}": case.photo for case in demo().cases})
+    return folder
+
+
+@pytest.fixture
+def command(capsys):
+    """Run `rosacea`, and return its exit code, output and errors."""
+
+    def run(*arguments):
+        code = cli.main([str(argument) for argument in arguments])
+        return code, *capsys.readouterr()
+
+    return run
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder

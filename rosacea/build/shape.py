@@ -14,7 +14,7 @@ from rosacea.face import locate
 from rosacea.runtime import session
 
 
-def build(photos: Sequence[Path], file: Path) -> None:
+def build(photos: Sequence[photo.Photo], file: Path) -> None:
     """Write the mean landmarks, symmetric and within the unit square, and their mirror twins."""
     pixels = xp.argument(shape=("height", "width", 3), dtype=xp.uint8)
     found = locate.find(pixels)

@@ -1,13 +1,14 @@
 """A data set is a list of labelled cases. Photos stay in their files until a method reads them."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from rosacea.errors import RosaceaError
 from rosacea.photo import Photo
+from rosacea.result import CLASSES
 
 SPLITS = ("train", "val", "test")
 
@@ -34,6 +35,8 @@ class Dataset:
     left_out: Mapping[str, str] = field(default_factory=dict)
     """The reason for each file that is no case."""
     synthetic: bool = False
+    own_splits: bool = True
+    """False where the files named no splits, and a seeded split was made."""
 
     def split(self, name: str) -> list[Case]:
         """The cases of one split, or of "all"."""
@@ -50,6 +53,11 @@ class Dataset:
         return [name for name in SPLITS if self.split(name)]
 
     @property
+    def held_out(self) -> str:
+        """The split on which to judge a model that was trained elsewhere."""
+        return "test" if self.own_splits else "all"
+
+    @property
     def group_names(self) -> list[str]:
         return list(dict.fromkeys(name for case in self.cases for name in case.groups))
 
@@ -58,6 +66,21 @@ class Dataset:
         """Changes when a photo, label, split or person does."""
         rows = sorted(f"{c.digest} {c.label} {c.split} {c.person}" for c in self.cases)
         return digest("\n".join(rows).encode(errors="replace"))
+
+    def rows(self) -> list[dict[str, str]]:
+        """The cases as a table that can be read again as a data set's CSV."""
+        groups = self.group_names
+        return [
+            {"file": c.name, "label": CLASSES[c.label], "split": c.split, "person": c.person}
+            | {name: c.groups.get(name, "") for name in groups}
+            for c in self.cases
+        ]
+
+    def holding_out(self, held: Collection[Case]) -> "Dataset":
+        """A copy that trains on all the other cases."""
+        held = set(held)
+        cases = (replace(c, split="test" if c in held else "train") for c in self.cases)
+        return replace(self, cases=tuple(cases))
 
     def edited(self, labels: Mapping[str, int | None]) -> "Dataset":
         """A copy with new labels by case name, where None excludes a case. No file changes."""

@@ -10,16 +10,13 @@ from rosacea import pictures
 from rosacea.card import FEWEST_PEOPLE, Card
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.methods.base import Method, setting
-from rosacea.model import FRAMING, Model
+from rosacea.model import FRAMING, RECOGNISABLE, Model
 from rosacea.pixels.basis import Basis, Query
 from rosacea.pixels.store import Store
 from rosacea.result import CLASSES, Result
 from rosacea.workspace import Workspace
 
-RECOGNISABLE = (
-    f"A class has fewer than {FEWEST_PEOPLE} people, who could be recognised in this model's "
-    "templates. Do not share it."
-)
+BATCH = 100
 
 
 @dataclass(eq=False)
@@ -42,7 +39,8 @@ class PixelMethod(Method):
 
     def training(self, data: Dataset, workspace: Workspace) -> Training:
         store = Store.of(workspace, self.size)
-        store.reserve(data.cases, workspace)
+        if not workspace.single_use:
+            store.reserve(data.cases, workspace)
         cases, rows = store.add(data.need("train"), workspace)
         return Training(self.card(data, cases, notes=[FRAMING]), store, cases, rows)
 
@@ -56,7 +54,8 @@ class PixelModel(Model):
 
     def distances(self, query: Query, workspace: Workspace, count: int) -> np.ndarray:
         """(n, training photos), right at least for each photo's `count` nearest."""
-        gram, rows = self.training.store.gram(workspace), self.training.rows
+        store, rows = self.training.store, self.training.rows
+        gram = store.gram(workspace)
         return gram.diagonal()[rows] - 2 * gram[np.ix_(query, rows)]
 
     def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
@@ -64,11 +63,23 @@ class PixelModel(Model):
         return self.results(square.reshape(1, -1), Workspace(workers=1))[0]
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
-        store = self.training.store
-        _, rows = store.add(cases, workspace)
-        results = iter(self.results(rows, workspace) if len(rows) else ())
-        faults = (store.faults.get(case.digest) for case in cases)
-        return [Result.unusable(fault) if fault else next(results) for fault in faults]
+        if not workspace.single_use:
+            return self._judge(cases, self.training.store, workspace)
+        batches = (cases[start : start + BATCH] for start in range(0, len(cases), BATCH))
+        size = self.training.store.size
+        return [each for batch in batches for each in self._judge(batch, Store(size), workspace)]
+
+    def _judge(self, cases: Sequence[Case], store: Store, workspace: Workspace) -> list[Result]:
+        usable, rows = store.add(cases, workspace)
+        if not usable:
+            results = []
+        elif store is self.training.store:
+            results = self.results(rows, workspace)
+        else:
+            distinct = self.results(store.blocks[0], workspace)
+            results = [distinct[row] for row in rows]
+        judged = dict(zip(usable, results, strict=True))
+        return [judged.get(case) or Result.unusable(store.faults[case.digest]) for case in cases]
 
     def nearest(self, case: Case, workspace: Workspace, count: int = 4) -> list[Case]:
         _, rows = self.training.store.add([case], workspace)
@@ -100,5 +111,8 @@ class TemplateModel(PixelModel):
 
         images = self.basis.images(self.templates)
         graph = pixel_graph.two_templates(images, self.offsets, ratio=self.card.method == "paper")
+        return modelfile.seal(graph, self.full_card())
+
+    def full_card(self) -> Card:
         few = min(self.card.people) < FEWEST_PEOPLE
-        return modelfile.seal(graph, replace(self.card, notes=self.card.notes + [RECOGNISABLE] * few))
+        return replace(self.card, notes=self.card.notes + [RECOGNISABLE] * few)

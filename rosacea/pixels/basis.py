@@ -67,7 +67,8 @@ class Basis:
             return (query if query.ndim == 2 else store.columns(query, 0, store.width)) @ self.weights
         if query.ndim == 1:
             return store.gram(workspace)[np.ix_(query, self.rows)] @ self.weights
-        return np.vstack([products(block, query) for block in store.blocks]).T[:, self.rows] @ self.weights
+        parts = workspace.map("Comparing photos", lambda block: products(block, query), store.blocks)
+        return np.vstack(list(parts))[self.rows].T @ self.weights
 
     def images(self, coordinates: np.ndarray) -> np.ndarray:
         """The images (n, size, size, 3) at these coordinates (n, components)."""

@@ -16,7 +16,7 @@ from rosacea.workspace import Workspace
 BLOCK = 256
 """Photos in one array. Blocks let the store grow without a copy."""
 SQUARE_MATRICES = 6
-"""How many float64 matrices of the smaller of photos² and pixels² a fit holds at once."""
+"""How many float64 matrices a fit holds at once, besides the Gram matrix."""
 
 
 class Store:
@@ -115,4 +115,4 @@ class Store:
 
 def _memory(photos: int, size: int) -> int:
     width = size * size * 3
-    return photos * width + 8 * SQUARE_MATRICES * photos * min(photos, width)
+    return photos * width + 8 * photos * (photos + SQUARE_MATRICES * min(photos, width))

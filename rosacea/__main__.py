@@ -1,0 +1,3 @@
+from rosacea.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,58 @@
+"""What clinical photos have besides rosacea, to be put on ordinary faces."""
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+from scipy.ndimage import gaussian_filter
+
+from rosacea import template
+from rosacea.build.data import Variation, plain
+from rosacea.colour import relight
+from rosacea.synthetic import changes, paint
+
+SIDE = template.SIDE
+
+
+def _eye_band(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+    u, y = template.places(SIDE)
+    return paint.onto(1.0 * ((abs(y - 0.33) < 0.075) & (u < 0.38)), landmarks, pixels.shape) > 0.5
+
+
+def eye_bar(*colour: int) -> Variation:
+    return lambda pixels, marks: np.where(_eye_band(pixels, marks), np.uint8(colour), pixels)
+
+
+def blurred_eyes(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+    blur = ImageFilter.GaussianBlur(float(np.ptp(landmarks[:, 0])) / 15)
+    return np.where(_eye_band(pixels, landmarks), changes.filtered(blur)(pixels), pixels)
+
+
+def watermark(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+    image, width = Image.fromarray(pixels).convert("RGBA"), float(np.ptp(landmarks[:, 0]))
+    layer = Image.new("RGBA", image.size)
+    ImageDraw.Draw(layer).text(
+        landmarks[5].tolist(), "©Watermark", (255, 255, 255, 70), anchor="mm", font_size=width / 6,
+        stroke_width=max(round(width / 200), 1), stroke_fill=(0, 0, 0, 70),
+    )
+    return np.asarray(Image.alpha_composite(image, layer).convert("RGB"))
+
+
+def aged(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+    """Wrinkles as thin shadows, and age spots as pigment."""
+    random = np.random.default_rng(0)
+    waves = gaussian_filter(random.normal(size=(SIDE, SIDE)), (3, 9))
+    lines = 0.3 * np.exp(-((waves / waves.std() / 0.2) ** 2))
+    spots = 8 * gaussian_filter(1.0 * (random.random((SIDE, SIDE)) < 0.002), 1.8)
+    shade, pigment = (paint.onto(p * paint.whole_skin(), landmarks, pixels.shape) for p in (lines, spots))
+    return relight(pixels, np.exp(-shade - pigment * np.float32([0.55, 0.8, 1.1])))
+
+
+CONFOUNDS: dict[str, Variation] = {
+    "watermark": watermark,
+    "black eye bar": eye_bar(0, 0, 0),
+    "white eye bar": eye_bar(255, 255, 255),
+    "red eye bar": eye_bar(220, 30, 30),
+    "blurred eyes": blurred_eyes,
+    "wrinkles and age spots": aged,
+    "sharpened": plain(changes.filtered(ImageFilter.UnsharpMask(2, 120, 0))),
+    "softened": plain(changes.filtered(ImageFilter.GaussianBlur(1))),
+}

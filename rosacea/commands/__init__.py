@@ -1,0 +1,1 @@
+"""One module for each subcommand. Its `run` takes the parsed arguments."""

@@ -1,0 +1,54 @@
+"""`rosacea check`"""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from rosacea import api
+from rosacea.commands import options
+from rosacea.datasets import sources
+from rosacea.errors import RosaceaError
+from rosacea.model import FRAMING
+from rosacea.result import Outcome, Result
+from rosacea.tables import printable
+from rosacea.ui import wording
+from rosacea.workspace import silent
+
+
+def run(args: Namespace) -> int:
+    files = [file for given in args.photos for file in _photos(given)]
+    model = api.as_model(args.model)
+    workspace = options.workspace(args, model.card.method)
+    workspace.progress = silent
+    if not model.is_screening:
+        options.note(FRAMING)
+
+    unusable = False
+    results = workspace.map("Checking", lambda file: model.check(file, workspace).brief(), files)
+    for file, result in zip(files, results, strict=True):
+        unusable |= result.outcome == Outcome.UNUSABLE
+        if args.json:
+            print(json.dumps({"file": file, **result.to_dict()}), flush=True)
+        else:
+            print(f"{printable(file)}: {_describe(result)}", flush=True)
+    if not args.json:
+        print(f"\n{wording.NO_DIAGNOSIS} {wording.NOT_RULED_OUT}")
+    return int(unusable)
+
+
+def _photos(given: str) -> list[str]:
+    if not Path(given).is_dir():
+        return [given]
+    found = [str(file) for name, file in sources.walk(Path(given)) if sources.is_photo(name, file)]
+    if not found:
+        raise RosaceaError(f"There are no photos in {given}.")
+    return found
+
+
+def _describe(result: Result) -> str:
+    text = str(result.outcome).replace("_", " ")
+    if result.similarity:
+        text += " (similarity: normal {:+.3f}, rosacea {:+.3f})".format(*result.similarity)
+    elif result.ratio is not None:
+        text += f" (ratio of rosacea to normal similarity: {result.ratio:.4f})"
+    return f"{text}. {' '.join(wording.REASONS[result.reason])}" if result.reason else text

@@ -1,0 +1,31 @@
+"""`rosacea compare`"""
+
+import json
+from argparse import Namespace
+from dataclasses import fields
+
+from rosacea import files, tables
+from rosacea.commands import options
+from rosacea.errors import RosaceaError
+from rosacea.evaluation.compare import LEGEND, compare
+from rosacea.methods.catalogue import METHODS
+
+
+def run(args: Namespace) -> None:
+    settings = options.settings(args)
+    kinds = [kind for name, kind in METHODS.items() if name != "resnet18" or args.resnet18]
+    own = [{f.name: settings[f.name] for f in fields(kind) if f.name in settings} for kind in kinds]
+    if unknown := settings.keys() - {name for each in own for name in each}:
+        raise RosaceaError(f"No method has the setting {unknown.pop()}.")
+    methods = [kind(**each) for kind, each in zip(kinds, own, strict=True)]
+
+    workspace = options.workspace(args)
+    comparison = compare(methods, options.dataset(args, workspace), workspace)
+    if args.json:
+        print(json.dumps(comparison.to_dict()))
+    else:
+        for title, rows in comparison.tables().items():
+            print(f"{title}\n{tables.to_text(rows)}\n")
+        print(LEGEND)
+    if args.output:
+        files.write_folder(args.output, comparison.files())

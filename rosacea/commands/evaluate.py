@@ -1,0 +1,62 @@
+"""`rosacea evaluate`"""
+
+import json
+from argparse import Namespace
+
+from rosacea import api, files, tables
+from rosacea.commands import options
+from rosacea.errors import RosaceaError
+from rosacea.evaluation import runs
+from rosacea.evaluation.scoring import Evaluation
+from rosacea.result import CLASSES, Outcome
+
+
+def run(args: Namespace) -> None:
+    method = options.method(args)
+    if args.folds is not None and not method:
+        raise RosaceaError("--folds trains a model for each fold. Name a method with --method.")
+    if args.prevalence is not None and not 0 < args.prevalence < 1:
+        raise RosaceaError(f"--prevalence is a share between 0 and 1, not {args.prevalence}.")
+    model = None if method else api.as_model(args.model)
+    workspace = options.workspace(args, model.card.method if model else args.method)
+    workspace.single_use = args.folds is None
+    data = options.dataset(args, workspace)
+    if args.by and args.by not in data.group_names:
+        raise RosaceaError(f"There is no group column {args.by!r}. There are: {data.group_names}.")
+
+    split = args.split or ("test" if method else data.held_out)
+    if method and args.folds is not None:
+        split, result = "out of fold", runs.cross_validate(method, data, workspace, args.folds)
+    elif method:
+        done = runs.run(method, data, workspace, [split])
+        result = done.evaluations[split]
+        for text in done.model.card.notes:
+            options.note(text)
+    else:
+        result = api.evaluate(model, data, split, workspace=workspace)
+    if args.threshold is not None:
+        result = result.at(args.threshold)
+
+    groups = result.by(args.by) if args.by else {}
+    predictive = result.predictive_values(args.prevalence) if args.prevalence else {}
+    if args.json:
+        by = {"by": {value: each.to_dict() for value, each in groups.items()}} if groups else {}
+        print(json.dumps({**result.to_dict(), "split": split, **predictive, **by}))
+    else:
+        synthetic = " (synthetic)" * data.synthetic
+        print(f"{tables.printable(data.name)}{synthetic}, {split}: {_report(result)}")
+        for name, value in predictive.items():
+            print(f"{name.replace('_', ' ')}: {'–' if value is None else f'{value:.3f}'}")
+        for value, each in groups.items():
+            print(f"\n{tables.printable(f'{args.by} = {value}')}: {_report(each)}")
+    if args.cases:
+        files.write(args.cases, tables.to_csv(result.rows()))
+
+
+def _report(result: Evaluation) -> str:
+    matrix = [
+        {"label": name, **dict(zip(map(str, Outcome), counts, strict=True))}
+        for name, counts in zip(CLASSES, result.matrix.tolist(), strict=True)
+    ]
+    figures = [{"metric": name, "value (95% interval)": e} for name, e in result.metrics.items()]
+    return f"{len(result.cases)} photos\n\n{tables.to_text(matrix)}\n\n{tables.to_text(figures)}"

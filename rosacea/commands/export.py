@@ -1,0 +1,21 @@
+"""`rosacea export`"""
+
+from argparse import Namespace
+
+from rosacea import api, files
+from rosacea.commands import options
+from rosacea.errors import RosaceaError
+from rosacea.export import formats
+from rosacea.tables import printable
+
+
+def run(args: Namespace) -> None:
+    write = formats.BY_SUFFIX.get(args.output.suffix.lower())
+    if not write:
+        raise RosaceaError(f"The file's name must end in .onnx or .html, and {args.output} does not.")
+    model = api.as_model(args.model)
+    content = write(model)
+    files.write(args.output, content)
+    for text in model.card.notes:
+        options.note(text)
+    print(f"Wrote {printable(str(args.output))} ({len(content) / 1e6:.1f} MB).")

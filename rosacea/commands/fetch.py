@@ -1,0 +1,13 @@
+"""`rosacea fetch`"""
+
+from argparse import Namespace
+
+from rosacea.commands.options import ProgressBar
+from rosacea.datasets import download
+from rosacea.tables import printable
+
+
+def run(args: Namespace) -> None:
+    print(download.CREDIT, flush=True)
+    download.fetch(args.folder, ProgressBar(), args.url or download.URL)
+    print(f"All {sum(download.EXPECTED.values())} photos are in {printable(str(args.folder))}.")

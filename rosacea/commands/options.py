@@ -1,0 +1,98 @@
+"""Turns the options that commands share into the library's objects."""
+
+import sys
+import time
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rosacea.datasets.dataset import Dataset
+from rosacea.errors import RosaceaError
+from rosacea.workspace import Workspace
+
+if TYPE_CHECKING:
+    from rosacea.methods.base import Method
+
+
+class ProgressBar:
+    """Shows a step on standard error once it has run for a moment."""
+
+    def __init__(self) -> None:
+        self.step, self.started = "", 0.0
+        self.bar: Any = None
+
+    def __call__(self, step: str, done: int, total: int) -> None:
+        if step != self.step or done == 0:
+            self.close()
+            self.step, self.started = step, time.monotonic()
+        if self.bar is None and time.monotonic() - self.started > 0.5:
+            from tqdm import tqdm
+
+            pause = 0.1 if sys.stderr.isatty() else 10
+            self.bar = tqdm(desc=step, total=total, initial=done, leave=False, mininterval=pause)
+        if self.bar is not None:
+            self.bar.update(done - self.bar.n)
+        if done == total:
+            self.close()
+            self.step = ""
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
+        self.bar = None
+
+
+def workspace(args: Namespace, method: str = "") -> Workspace:
+    """`method` names the one method or model that the command will use, if there is one."""
+    if not getattr(args, "align", None):
+        return Workspace(ProgressBar())
+    if method == "screening":
+        raise RosaceaError("--align is for the pixel methods. The screening model aligns faces itself.")
+    from rosacea import align
+
+    return Workspace(ProgressBar(), align=align.deepface(args.detector))
+
+
+def dataset(args: Namespace, workspace: Workspace) -> Dataset:
+    if args.data == "demo" and not Path("demo").exists():
+        from rosacea.synthetic.demo import demo
+
+        return demo()
+    from rosacea.datasets import loading
+
+    classes = _pairs(args.classes, "--class")
+    data = loading.load(args.data, workspace, classes=classes, labels=args.labels, seed=args.seed)
+    if data.left_out:
+        note(f"{len(data.left_out)} files are left out. `rosacea health` lists them with their reasons.")
+    return data
+
+
+def settings(args: Namespace) -> dict[str, float]:
+    numbers: dict[str, float] = {}
+    for name, text in _pairs(args.settings, "--set").items():
+        try:
+            numbers[name.replace("-", "_")] = int(text) if text.isdecimal() else float(text)
+        except ValueError as error:
+            raise RosaceaError(f"{name} must be a number, not {text!r}.") from error
+    return numbers
+
+
+def method(args: Namespace) -> "Method | None":
+    """The method to train, where the command also takes a finished model."""
+    if args.method:
+        from rosacea.methods import catalogue
+
+        return catalogue.method(args.method, **settings(args))
+    if args.settings:
+        raise RosaceaError("Settings apply to training. Name a method with --method.")
+    return None
+
+
+def note(text: str) -> None:
+    print(f"note: {text}", file=sys.stderr)
+
+
+def _pairs(texts: list[str], option: str) -> dict[str, str]:
+    if wrong := [text for text in texts if "=" not in text]:
+        raise RosaceaError(f"{option} takes NAME=VALUE, not {wrong[0]!r}.")
+    return {name: value for name, _, value in (text.rpartition("=") for text in texts)}

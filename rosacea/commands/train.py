@@ -1,0 +1,33 @@
+"""`rosacea train`"""
+
+from argparse import Namespace
+
+from rosacea import api, files
+from rosacea.commands import options
+from rosacea.errors import RosaceaError
+from rosacea.methods import catalogue
+from rosacea.model import not_saved
+from rosacea.tables import printable
+
+
+def run(args: Namespace) -> None:
+    settings = options.settings(args)
+    method = catalogue.method(args.method or "screening", **settings)
+    if not method.saves:
+        raise not_saved(method.name)
+    if not args.output.parent.is_dir():
+        raise RosaceaError(f"Cannot write {args.output}: there is no folder {args.output.parent}.")
+    workspace = options.workspace(args, method.name)
+    data = options.dataset(args, workspace)
+    model = api.train(data, method.name, workspace=workspace, **settings)
+    files.write(args.output, model.to_onnx())
+
+    card = model.full_card()
+    for text in card.notes:
+        options.note(text)
+    normal, rosacea = card.photos
+    unusable = len(data.split("train" if data.own_splits else "all")) - normal - rosacea
+    print(
+        f"Wrote {printable(str(args.output))}: {method.name}, trained on {normal} normal and "
+        f"{rosacea} rosacea photos{' (synthetic)' * data.synthetic}; {unusable} were unusable."
+    )

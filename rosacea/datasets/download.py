@@ -1,0 +1,85 @@
+"""Downloads the paper's data from its authors' repository."""
+
+import http.client
+import re
+import shutil
+import tarfile
+import tempfile
+import urllib.request
+import zlib
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO
+
+from rosacea import photo
+from rosacea.errors import RosaceaError
+from rosacea.workspace import Progress, silent
+
+REPOSITORY = "Rishik15/PatchBasedRosaceaDetection"
+COMMIT = "a0bfd8f"
+URL = f"https://github.com/{REPOSITORY}/archive/{COMMIT}.tar.gz"
+CREDIT = (
+    f"The data is from the authors of arXiv:2504.08073 (github.com/{REPOSITORY} at {COMMIT}). "
+    "It states no licence. Its generated rosacea faces (thinkercache/synth-rff-300) are under "
+    "NVIDIA's non-commercial licence, and its test photos show real people: do not pass it on."
+)
+EXPECTED = {
+    "train/normal": 500,
+    "train/rosacea": 250,
+    "val/normal": 100,
+    "val/rosacea": 50,
+    "test/normal": 150,
+    "test/rosacea": 50,
+}
+_PHOTO = re.compile(r"[^/]+/data/(\w+/\w+)/(\w[^/\\:]*\.(?:png|jpe?g))", re.I)
+
+
+def is_complete(folder: Path, expected: Mapping[str, int] = EXPECTED) -> bool:
+    return all(len(list((folder / part).glob("*"))) == count for part, count in expected.items())
+
+
+def fetch(
+    folder: Path, progress: Progress = silent, url: str = URL, expected: Mapping[str, int] = EXPECTED
+) -> None:
+    """Fill a new or empty folder. It appears whole, or not at all."""
+    if is_complete(folder, expected):
+        return
+    folder = folder.resolve()
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise RosaceaError(f"{folder} is not empty. Name a new folder.")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".download-", dir=folder.parent) as scratch:
+            staged = Path(scratch, "data")
+            with urllib.request.urlopen(url, timeout=60) as response:
+                _unpack(response, staged, progress, expected)
+            folder.mkdir(exist_ok=True)
+            for split in list(staged.iterdir()):
+                shutil.move(split, folder)
+    except (OSError, EOFError, tarfile.TarError, zlib.error, http.client.HTTPException) as error:
+        raise RosaceaError(f"The download failed, and nothing was kept: {error}") from error
+
+
+def _unpack(stream: IO[bytes], folder: Path, progress: Progress, expected: Mapping[str, int]) -> None:
+    """Keep the photos of the three splits, and check that each decodes at the paper's size."""
+    counts: Counter[str] = Counter()
+    with tarfile.open(fileobj=stream, mode="r|gz") as archive:
+        for member in archive:
+            progress("Downloading", counts.total(), sum(expected.values()))
+            found = _PHOTO.fullmatch(member.name)
+            if not (found and found[1] in expected and member.isfile()):
+                continue
+            content = archive.extractfile(member).read(photo.MAX_BYTES + 1)  # type: ignore[union-attr]
+            try:
+                whole = photo.pixels(content).shape == (512, 512, 3)
+            except photo.PhotoError:
+                whole = False
+            if not whole:
+                raise RosaceaError(f"{member.name} arrived damaged or at another size. Nothing was kept.")
+            (folder / found[1]).mkdir(parents=True, exist_ok=True)
+            (folder / found[1] / found[2]).write_bytes(content)
+            counts[found[1]] += 1
+    for part, count in expected.items():
+        if counts[part] != count:
+            raise RosaceaError(f"{counts[part]} of {count} photos arrived for {part}. Nothing was kept.")

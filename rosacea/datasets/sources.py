@@ -1,0 +1,112 @@
+"""Lists the files in a folder, a ZIP archive or an upload. An archive is never unpacked to disk."""
+
+import io
+import os
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from rosacea import photo
+from rosacea.errors import RosaceaError
+from rosacea.result import Reason
+
+File = Path | zipfile.Path | bytes
+_CLUTTER = re.compile(r"(^|/)(\.(?!\./)|__macosx/|@eadir/|(thumbs\.db|desktop\.ini)$)", re.I)
+
+
+@dataclass(frozen=True)
+class Limits:
+    files: int = 200_000
+    expanded_bytes: int = 50 * 10**9
+
+
+def of_path(path: Path, limits: Limits) -> dict[str, File]:
+    if path.is_dir():
+        return _named(walk(path), limits)
+    if not path.is_file():
+        raise RosaceaError(f"There is no folder or ZIP file {path}.")
+    return _named(_members(path, path.name, limits), limits)
+
+
+def of_uploads(uploads: Iterable[tuple[str, bytes]], limits: Limits) -> dict[str, File]:
+    """Uploaded files by name. A ZIP gives its members, in a folder of its own name."""
+    found: list[tuple[str, File]] = []
+    for name, content in uploads:
+        if name.lower().endswith(".zip"):
+            members = _members(io.BytesIO(content), name, limits)
+            found += [(f"{name[:-4]}/{member}", file) for member, file in members]
+        else:
+            found.append((name, content))
+    if sum(map(_size, (file for _, file in found))) > limits.expanded_bytes:
+        raise RosaceaError(f"The upload is over the limit of {limits.expanded_bytes / 1e9:g} GB.")
+    return _named(found, limits)
+
+
+def walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[str, Path]]:
+    """Every file below the folder but the clutter that systems leave, by relative name."""
+    if (real := folder.resolve()) in above:
+        return
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        raise RosaceaError(f"Cannot read {folder}: {error.strerror}.") from error
+    for entry in entries:
+        if entry.is_dir():
+            if not _CLUTTER.search(f"{entry.name}/"):
+                below = walk(Path(entry), (*above, real))
+                yield from ((f"{entry.name}/{name}", file) for name, file in below)
+        elif not _CLUTTER.search(entry.name) and (entry.is_file() or entry.is_symlink()):
+            yield entry.name, Path(entry)
+
+
+def is_photo(name: str, file: File) -> bool:
+    """Whether a file has a photo's name, or a photo's content under another name."""
+    if PurePosixPath(name).suffix.lower() in photo.SUFFIXES:
+        return True
+    try:
+        photo.header(photo.read(file))
+    except photo.PhotoError as error:
+        return error.reason == Reason.TOO_MANY_PIXELS
+    return True
+
+
+def tidy(name: str) -> str:
+    """A path as any system writes it, with forward slashes and composed accents."""
+    text = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    return "/".join(part for part in re.split(r"[/\\]", text) if part not in ("", "."))
+
+
+def _members(source: Path | io.BytesIO, name: str, limits: Limits) -> list[tuple[str, File]]:
+    try:
+        archive = zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
+        raise RosaceaError(f"{name} is not a ZIP file, or is damaged or cut short.") from error
+    entries = [each for each in archive.infolist() if not each.filename.endswith(("/", "\\"))]
+    if any(each.flag_bits & 1 for each in entries):
+        raise RosaceaError(f"{name} has a password. Unpack it, or zip it again without one.")
+    if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in entries):
+        raise RosaceaError(f"{name} uses an unusual compression. Unpack it, or zip it again.")
+    # zipfile stops reading a member at its stated size, so these sizes can be trusted.
+    if sum(each.file_size for each in entries) > limits.expanded_bytes:
+        raise RosaceaError(f"{name} expands past the limit of {limits.expanded_bytes / 1e9:g} GB.")
+    return [(each.filename, zipfile.Path(archive, each.filename)) for each in entries]
+
+
+def _size(file: File) -> int:
+    return file.root.getinfo(file.at).file_size if isinstance(file, zipfile.Path) else len(file)  # type: ignore
+
+
+def _named(found: Iterable[tuple[str, File]], limits: Limits) -> dict[str, File]:
+    files: dict[str, File] = {}
+    for raw, file in found:
+        if _CLUTTER.search(name := tidy(raw)):
+            continue
+        if name in files:
+            raise RosaceaError(f"Two files have the name {name}. Rename one of them.")
+        files[name] = file
+        if len(files) > limits.files:
+            raise RosaceaError(f"The data has more files than the limit of {limits.files:,}.")
+    return dict(sorted(files.items()))

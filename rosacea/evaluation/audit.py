@@ -1,0 +1,163 @@
+"""Finds out whether a model judges skin, or something that happens to come with it.
+
+The rules see only a model's verdicts. They know nothing of its method.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from rosacea import photo, stored
+from rosacea.datasets.dataset import Case, labels_of
+from rosacea.errors import RosaceaError
+from rosacea.evaluation import metrics
+from rosacea.evaluation.scoring import RIGHT
+from rosacea.model import Model
+from rosacea.result import Outcome
+from rosacea.synthetic import paint
+from rosacea.synthetic.changes import CHANGES
+from rosacea.workspace import Workspace
+
+MOST_REVERSED = 0.05
+"""A change may turn this share of verdicts into their opposite, and always one."""
+MOST_WITHOUT_SKIN = 0.25
+"""This share of flagged rosacea photos may stay flagged with their skin painted over."""
+SEPARATES = 0.8
+"""The AUC from which a property of the photos alone is reported as a shortcut in the data."""
+PROPERTIES = ("face size", "position across", "position down", "brightness", "sharpness")
+
+
+@dataclass(frozen=True)
+class Finding:
+    title: str
+    sentence: str
+    passed: bool
+    of_model: bool
+    """False for a finding about the data, which a model may or may not exploit."""
+    measure: str
+    limit: float
+    values: dict[str, metrics.Estimate]
+
+    @property
+    def status(self) -> str:
+        return "passed" if self.passed else "failed" if self.of_model else "warning"
+
+
+@dataclass(frozen=True)
+class Audit:
+    photos: int
+    findings: list[Finding]
+
+    @property
+    def passed(self) -> bool:
+        return all(finding.passed for finding in self.findings if finding.of_model)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"passed": self.passed, **asdict(self)}
+
+
+@dataclass
+class _Trial:
+    label: int
+    outcome: Outcome
+    changed: dict[str, Outcome]
+    without_skin: Outcome | None = None
+    properties: tuple[float, ...] = ()
+
+
+def audit(model: Model, cases: Sequence[Case], workspace: Workspace, each_class: int = 50) -> Audit:
+    """Audit on held-out cases, of which at most `each_class` of each class are drawn."""
+    by_content = sorted(cases, key=lambda case: case.digest)
+    drawn = [case for label in (0, 1) for case in [c for c in by_content if c.label == label][:each_class]]
+    if set(labels_of(drawn)) != {0, 1}:
+        raise RosaceaError("The audit needs held-out photos of both classes.")
+    done = workspace.map("Auditing", lambda case: _trial(model, case, workspace), drawn)
+    trials = [trial for trial in done if trial]
+    return Audit(len(trials), [_stability(trials), _without_skin(trials), _shortcuts(trials)])
+
+
+def _trial(model: Model, case: Case, workspace: Workspace) -> _Trial | None:
+    try:
+        pixels = photo.pixels(case.photo, 1024)
+    except photo.PhotoError:
+        return None
+
+    def verdict(changed: np.ndarray) -> Outcome:
+        return model.check(changed, workspace).outcome
+
+    trial = _Trial(case.label, verdict(pixels), {})
+    if trial.outcome in RIGHT:
+        trial.changed = {name: verdict(change(pixels)) for name, change in CHANGES.items()}
+    if (landmarks := stored.shipped().landmarks(pixels)) is not None:
+        trial.properties = _properties(pixels, landmarks)
+        if case.label == 1 and trial.outcome == Outcome.RESEMBLES_ROSACEA:
+            trial.without_skin = verdict(paint.painted_over(pixels, landmarks))
+    return trial
+
+
+def _properties(pixels: np.ndarray, landmarks: np.ndarray) -> tuple[float, ...]:
+    grey = Image.fromarray(pixels).convert("L")
+    low, high = landmarks.min(axis=0), landmarks.max(axis=0)
+    face = grey.crop((*low.tolist(), *high.tolist())).resize((192, 192))
+    detail = np.asarray(face, float) - np.asarray(face.filter(ImageFilter.GaussianBlur(1)))
+    size, place = np.prod((high - low) / grey.size), (low + high) / 2 / grey.size
+    return size, *place, np.mean(grey), abs(detail).mean()
+
+
+def _stability(trials: list[_Trial]) -> Finding:
+    judged = [trial for trial in trials if trial.changed]
+    counts = {
+        name: sum({trial.outcome, trial.changed[name]} == set(RIGHT) for trial in judged)
+        for name in CHANGES
+    }
+    worst = max(counts, key=counts.__getitem__)
+    withheld = {name: sum(trial.changed[name] not in RIGHT for trial in judged) for name in CHANGES}
+    most = max(withheld, key=withheld.__getitem__)
+    passed = bool(judged) and counts[worst] <= max(MOST_REVERSED * len(judged), 1)
+    sentence = (
+        f"At worst ({worst}), {counts[worst]} of {len(judged)} verdicts turn into their opposite."
+        if counts[worst]
+        else f"No change turns any of the {len(judged)} verdicts into its opposite."
+    )
+    if withheld[most]:
+        sentence += f" At worst ({most}), {withheld[most]} become unclear or unusable."
+    values = {name: e for name, n in counts.items() if (e := metrics.proportion(n, len(judged)))}
+    return Finding("Same face, other photo", sentence, passed, True, "verdicts reversed", MOST_REVERSED, values)
+
+
+def _without_skin(trials: list[_Trial]) -> Finding:
+    outcomes = [trial.without_skin for trial in trials if trial.without_skin is not None]
+    still = outcomes.count(Outcome.RESEMBLES_ROSACEA)
+    share = metrics.proportion(still, len(outcomes))
+    passed = bool(share and share.value <= MOST_WITHOUT_SKIN)
+    sentence = (
+        f"With the skin painted over, {still} of {len(outcomes)} flagged rosacea photos are still flagged: "
+        + ("the verdict comes from the skin." if passed else "the verdict comes from something else.")
+        if share
+        else "The model flags no rosacea photo with a face in it, so it cannot be shown to judge skin."
+    )
+    values = {"skin painted over": share} if share else {}
+    return Finding("Skin painted over", sentence, passed, True, "still flagged", MOST_WITHOUT_SKIN, values)
+
+
+def _shortcuts(trials: list[_Trial]) -> Finding:
+    located = [trial for trial in trials if trial.properties]
+    labels = np.array([trial.label for trial in located])
+    columns = np.reshape([trial.properties for trial in located], (-1, len(PROPERTIES))).T
+    values = {
+        name: max(either)
+        for name, column in zip(PROPERTIES, columns, strict=True)
+        if (either := [e for sign in (1, -1) if (e := metrics.auc(labels, sign * column))])
+    }
+    strong = [f"{name} (AUC {e.value:.2f})" for name, e in values.items() if e.value >= SEPARATES]
+    sentence = (
+        f"The classes can be told apart, with no look at the skin, by {' or '.join(strong)}."
+        if strong
+        else "Neither face size, position, brightness nor sharpness alone separates the classes."
+    )
+    if not values:
+        sentence = "Too few faces were found to look for shortcuts."
+    return Finding("Shortcuts in the data", sentence, not strong, False, "AUC alone", SEPARATES, values)

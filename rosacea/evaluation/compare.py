@@ -1,0 +1,127 @@
+"""The paper's Tables I and II and Figures 1 and 2, with the screening model as a further row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageDraw
+from scipy.stats import binomtest
+
+from rosacea import pictures, tables
+from rosacea.datasets.dataset import Dataset
+from rosacea.evaluation.runs import Run, run
+from rosacea.evaluation.scoring import Evaluation
+from rosacea.methods.base import Method
+from rosacea.result import CLASSES
+from rosacea.workspace import Workspace
+
+ORDER = ("resnet18", "class-pca", "pca", "knn-l1", "knn-l2", "knn-cosine", "knn-pca", "paper", "screening")
+TITLES = {"val": "Table I: validation data", "test": "Table II: test data"}
+LEGEND = (
+    "Brackets give 95% intervals. A photo without a verdict counts as a miss. p is McNemar's exact "
+    "test against the paper's method. Seconds include reading the photos, for the first method "
+    "that needs them."
+)
+TILE = 192
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: dict[str, Run]
+
+    def p_value(self, name: str, split: str) -> float | None:
+        if name == "paper" or "paper" not in self.runs:
+            return None
+        return mcnemar(self.runs[name].evaluations[split], self.runs["paper"].evaluations[split])
+
+    def to_dict(self) -> dict[str, dict[str, Any]]:
+        return {
+            name: {
+                split: evaluation.to_dict() | {"seconds": each.seconds, "p_vs_paper": self.p_value(name, split)}
+                for split, evaluation in each.evaluations.items()
+            }
+            for name, each in self.runs.items()
+        }
+
+    def tables(self) -> dict[str, tables.Rows]:
+        """A table for people to read, by title."""
+        first = next(iter(self.runs.values()))
+        synthetic = " (synthetic)" * first.data.synthetic
+        return {
+            f"{TITLES[split]}, {len(evaluation.cases)} photos{synthetic}": [self._row(name, split) for name in self.runs]
+            for split, evaluation in first.evaluations.items()
+        }
+
+    def files(self) -> dict[str, bytes]:
+        """The tables as Markdown and CSV, and the figures, by file name."""
+        text = "".join(f"## {title}\n\n{tables.to_markdown(rows)}\n" for title, rows in self.tables().items())
+        numbers = [
+            {"method": name, "split": split}
+            | {key: value for key, value in figures.items() if key != "intervals"}
+            | {
+                f"{metric}_{end}": interval and interval[index]
+                for metric, interval in figures["intervals"].items()
+                for index, end in enumerate(("low", "high"))
+            }
+            for name, splits in self.to_dict().items()
+            for split, figures in splits.items()
+        ]
+        made = {"tables.md": f"{text}{LEGEND}\n".encode(), "tables.csv": tables.to_csv(numbers)}
+        if paper := self.runs.get("paper"):
+            made |= {"figure-1.png": _means_and_examples(paper), "figure-2.png": _misclassified(paper)}
+        return made
+
+    def _row(self, name: str, split: str) -> dict[str, Any]:
+        evaluation, p = self.runs[name].evaluations[split], self.p_value(name, split)
+        counts = evaluation.counts
+        return {
+            "method": name,
+            "tp/fp": f"{counts['tp']}/{counts['fp']}",
+            "no verdict": counts["unclear"] + counts["unusable"],
+            **{
+                metric: e and f"{e.value:.3f} ({e.low:.2f}-{e.high:.2f})"
+                for metric, e in evaluation.metrics.items()
+                if metric != "specificity"
+            },
+            "p": None if p is None else f"{p:.2g}",
+            "seconds": f"{self.runs[name].seconds:.1f}",
+        }
+
+
+def compare(methods: Sequence[Method], data: Dataset, workspace: Workspace) -> Comparison:
+    """The paper's method runs first, so that its time is that of a cold start."""
+    runs = {m.name: run(m, data, workspace) for m in sorted(methods, key=lambda m: m.name != "paper")}
+    return Comparison({name: runs[name] for name in ORDER if name in runs})
+
+
+def mcnemar(first: Evaluation, second: Evaluation) -> float:
+    """The exact paired test of whether two methods are right equally often."""
+    wins, losses = int((first.right & ~second.right).sum()), int((second.right & ~first.right).sum())
+    return float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+
+
+def _means_and_examples(paper: Run) -> bytes:
+    random, means, rows = np.random.default_rng(0), paper.model.pictures(), []
+    for label, name in enumerate(CLASSES):
+        cases = [case for case in paper.data.split("train") if case.label == label]
+        chosen = [(name, cases[index].photo) for index in random.permutation(len(cases))[:6]]
+        rows.append([(f"{name}: mean", means[f"Mean {name} photo"]), *chosen])
+    return _sheet(rows)
+
+
+def _misclassified(paper: Run) -> bytes:
+    wrong = [(case.name, case.photo) for case, _ in [*paper.evaluations.values()][-1].mistakes()[:56]]
+    none = [("none misclassified", np.full((1, 1, 3), 255, np.uint8))]
+    return _sheet([wrong[start : start + 7] for start in range(0, len(wrong), 7)] or [none])
+
+
+def _sheet(rows: Sequence[Sequence[tuple[str, Any]]]) -> bytes:
+    wide, tall = TILE + 8, TILE + 28
+    sheet = Image.new("RGB", (wide * max(map(len, rows)), tall * len(rows)), "white")
+    for down, row in enumerate(rows):
+        for across, (caption, source) in enumerate(row):
+            x, y = across * wide + 4, down * tall + 4
+            sheet.paste(Image.fromarray(pictures.thumbnail(source, TILE)), (x, y))
+            ImageDraw.Draw(sheet).text((x, y + TILE + 3), tables.printable(caption)[-28:], "black", font_size=13)
+    return pictures.encoded(np.asarray(sheet), "PNG")

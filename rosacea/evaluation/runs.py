@@ -1,0 +1,79 @@
+"""A run: one method, trained on one data set and judged on its held-out splits."""
+
+import io
+import json
+import time
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rosacea import __version__, tables
+from rosacea.datasets.dataset import Case, Dataset
+from rosacea.datasets.folds import folds
+from rosacea.evaluation.scoring import Evaluation
+from rosacea.methods.base import Method
+from rosacea.model import Model
+from rosacea.result import Result
+from rosacea.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    method: Method
+    data: Dataset
+    model: Model
+    evaluations: dict[str, Evaluation]
+    seconds: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "method": self.method.name,
+            "settings": self.model.card.settings,
+            "data": self.data.name,
+            "synthetic": self.data.synthetic,
+            "fingerprint": self.data.fingerprint,
+            "left_out": dict(self.data.left_out),
+            "notes": self.model.card.notes,
+            "seconds": self.seconds,
+            "version": __version__,
+            "results": {split: each.to_dict() for split, each in self.evaluations.items()},
+        }
+
+    def to_zip(self) -> bytes:
+        """The settings and figures, each photo's result, and the labels that were used."""
+        rows = [row for each in self.evaluations.values() for row in each.rows()]
+        stream = io.BytesIO()
+        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("run.json", json.dumps(self.to_dict(), indent=2))
+            archive.writestr("cases.csv", tables.to_csv(rows))
+            archive.writestr("labels.csv", tables.to_csv(self.data.rows()))
+        return stream.getvalue()
+
+
+def evaluate(model: Model, data: Dataset, split: str, workspace: Workspace) -> Evaluation:
+    cases = data.need(split)
+    return Evaluation(cases, model.judge(cases, workspace), len(data.left_out), data.synthetic)
+
+
+def run(method: Method, data: Dataset, workspace: Workspace, splits: Sequence[str] = ()) -> Run:
+    """Train, then judge these splits: by default val and test, whichever there are."""
+    splits = splits or [name for name in data.splits if name != "train"] or ["test"]
+    for split in splits:
+        data.need(split)
+    start = time.perf_counter()
+    model = method.fit(data, workspace)
+    evaluations = {split: evaluate(model, data, split, workspace) for split in splits}
+    return Run(method, data, model, evaluations, time.perf_counter() - start)
+
+
+def cross_validate(method: Method, data: Dataset, workspace: Workspace, count: int = 5) -> Evaluation:
+    """Judge each train and val photo by a model that saw no photo of its person."""
+    pool = replace(data, cases=tuple(case for case in data.cases if case.split != "test"))
+    results: dict[Case, Result] = {}
+    for done, mask in enumerate(masks := folds(pool.cases, count)):
+        workspace.progress("Cross-validating", done, len(masks))
+        held = [case for case, out in zip(pool.cases, mask, strict=True) if out]
+        model = method.fit(pool.holding_out(held), workspace)
+        results.update(zip(held, model.judge(held, workspace), strict=True))
+    return Evaluation(pool.cases, [results[c] for c in pool.cases], len(data.left_out), data.synthetic)

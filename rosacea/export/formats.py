@@ -1,0 +1,16 @@
+"""The forms in which a model is handed to other people."""
+
+from collections.abc import Callable
+
+from rosacea.errors import RosaceaError
+from rosacea.export import offline
+from rosacea.model import RECOGNISABLE, Model
+
+
+def onnx(model: Model) -> bytes:
+    if RECOGNISABLE in model.full_card().notes:
+        raise RosaceaError(f"This model is not exported. {RECOGNISABLE}")
+    return model.to_onnx()
+
+
+BY_SUFFIX: dict[str, Callable[[Model], bytes]] = {".onnx": onnx, ".html": offline.page}

@@ -1,0 +1,60 @@
+"""Keeps a hosted server within its memory, by making large work wait or turning it away."""
+
+import ctypes
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psutil
+
+from rosacea.errors import RosaceaError
+
+MB = 2**20
+
+
+class Busy(RosaceaError):
+    """There was no room for the work in time."""
+
+
+class Budget:
+    """Lets the process grow by `growth` bytes from its size now."""
+
+    def __init__(self, growth: float) -> None:
+        self._process = psutil.Process()
+        self._ceiling = self._process.memory_info().rss + growth
+        self._reserved = 0
+        self._lock = threading.Lock()
+
+    def take(self, size: int) -> bool:
+        """Reserve bytes that are about to be used, if there is room."""
+        with self._lock:
+            if self._process.memory_info().rss + self._reserved + size > self._ceiling:
+                trim()
+                return False
+            self._reserved += size
+            return True
+
+    def give_back(self, size: int) -> None:
+        with self._lock:
+            self._reserved -= size
+        trim()
+
+    @contextmanager
+    def room(self, size: int, patience: float = 5) -> Iterator[None]:
+        deadline = time.monotonic() + patience
+        while not self.take(size):
+            if time.monotonic() > deadline:
+                raise Busy("The server is busy. Try again in a minute.")
+            time.sleep(0.1)
+        try:
+            yield
+        finally:
+            self.give_back(size)
+
+
+def trim() -> None:
+    """Hand freed memory back to the system, which glibc otherwise keeps for each thread."""
+    if sys.platform == "linux" and (release := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        release(0)

@@ -1,0 +1,1 @@
+"""Made-up photos: changes to a photo, paint on its skin, and the demo set."""

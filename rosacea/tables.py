@@ -1,0 +1,44 @@
+"""Writes rows of cells as CSV, Markdown or aligned text. A cell's text never becomes code."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+Rows = Sequence[Mapping[str, Any]]
+
+
+def to_csv(rows: Rows) -> bytes:
+    """UTF-8. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+
+    def safe(cell: Any) -> Any:
+        return f"'{cell}" if isinstance(cell, str) and re.match(r"[\t\r\n]|\s*[=+@-]", cell) else cell
+
+    stream = io.StringIO()
+    csv.writer(stream).writerows(map(safe, line) for line in _lines(rows))
+    return stream.getvalue().encode()
+
+
+def to_markdown(rows: Rows) -> str:
+    head, *body = ([re.sub(r"([\\|<>*`\[\]])", r"\\\1", cell) for cell in line] for line in _text(rows))
+    return "".join(f"| {' | '.join(line)} |\n" for line in (head, ["---"] * len(head), *body))
+
+
+def to_text(rows: Rows) -> str:
+    lines = _text(rows)
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def printable(text: str) -> str:
+    """The text without the control characters that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def _lines(rows: Rows) -> list[list[Any]]:
+    return [list(rows[0]), *(list(row.values()) for row in rows)]
+
+
+def _text(rows: Rows) -> list[list[str]]:
+    return [["–" if cell is None else printable(str(cell)) for cell in line] for line in _lines(rows)]

@@ -1,0 +1,58 @@
+"""Closes the gaps that Streamlit's settings leave. It reaches into Streamlit, whose version is pinned."""
+
+import asyncio
+import math
+import sys
+import threading
+import time
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartParser
+from streamlit import net_util
+
+from rosacea import photo, stored
+from rosacea.memory import MB, Budget
+
+HOSTED_GROWTH = 440 * MB
+"""With the idle server's 220 MB or so, this stays under Community Cloud's 690 MB."""
+SMALL = 12 * MB
+"""An upload of a phone photo's size never waits."""
+
+_installing = threading.Lock()
+_budgets: list[Budget] = []
+
+
+def install(hosted: bool = True) -> Budget:
+    """Set the server up once, and return its memory budget."""
+    with _installing:
+        if not _budgets:
+            stored.shipped()
+            _budgets.append(Budget(HOSTED_GROWTH if hosted else math.inf))
+            # Streamlit asks an outside service for its address when a foreign origin connects.
+            net_util.get_external_ip = lambda: None
+            # An upload over 1 MB would be written to a temporary file.
+            MultiPartParser.spool_max_size = sys.maxsize
+            _queue_large_uploads(_budgets[0])
+    return _budgets[0]
+
+
+def _queue_large_uploads(budget: Budget) -> None:
+    parse = MultiPartParser.parse
+
+    async def parse_in_turn(parser: MultiPartParser) -> Any:
+        size = int(parser.headers.get("content-length", photo.MAX_BYTES))
+        # It is held twice for a moment, and room must be left to decode it.
+        need, deadline = 3 * size, time.monotonic() + 60
+        if size < SMALL:
+            return await parse(parser)
+        while not budget.take(need):
+            if time.monotonic() > deadline:
+                raise HTTPException(503, "The server is busy. Try again in a minute.")
+            await asyncio.sleep(0.2)
+        try:
+            return await parse(parser)
+        finally:
+            asyncio.get_running_loop().call_later(0.3, budget.give_back, need)
+
+    MultiPartParser.parse = parse_in_turn  # type: ignore[method-assign, assignment]

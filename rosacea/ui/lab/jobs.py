@@ -1,0 +1,66 @@
+"""This visitor's lab, and its long work, with progress and cancel."""
+
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from rosacea.errors import RosaceaError
+from rosacea.lab import HOSTED_DECODING, Lab
+from rosacea.ui import guard, markup, shell
+from rosacea.workspace import Workspace
+
+T = TypeVar("T")
+
+
+def lab() -> Lab:
+    """A hosted lab goes when its tab closes. A local one also survives a lost connection."""
+    local = shell.is_local()
+    store: Any = st.session_state if local else shell.visit()
+    if "lab" not in store:
+        store["lab"] = Lab(hosted=not local)
+    return store["lab"]
+
+
+def run(work: Callable[[Workspace], T]) -> T | None:
+    """Return the work's result, or show why there is none.
+
+    Any click reruns the page, which raises from the next progress report and so stops the work.
+    """
+    place = st.empty()
+    bar, due = None, time.monotonic() + 0.3
+
+    def progress(step: str, done: int, total: int) -> None:
+        nonlocal bar, due
+        if time.monotonic() < due:
+            return
+        due = time.monotonic() + 0.15
+        if bar is None:
+            box = place.container()
+            bar = box.empty()
+            box.button("Cancel", key=f"cancel {due}")
+        bar.progress(done / total, f"{step}: {done} of {total}")
+
+    try:
+        with lab().job(progress) as workspace, guard.install().room(HOSTED_DECODING):
+            result = work(workspace)
+    except RosaceaError as error:
+        place.html(markup.parts().notice(str(error)))
+        return None
+    place.empty()
+    return result
+
+
+def report(kind: str, number: int, button: str, work: Callable[[Workspace], T]) -> T | None:
+    """A report on a run: made at the press of a button, then kept."""
+    reports, place = lab().reports, st.empty()
+    if (kind, number) not in reports and place.button(button, type="primary"):
+        place.empty()
+        if (made := run(work)) is not None:
+            reports[kind, number] = made
+    return reports.get((kind, number))
+
+
+def show(macro: str, *values: Any) -> None:
+    st.html(getattr(markup.parts("lab.html"), macro)(*values))

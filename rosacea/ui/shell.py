@@ -1,0 +1,80 @@
+"""What every page starts with, and what it may know about how the app is being run."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from rosacea import photo, stored
+from rosacea.launch import Launch, is_loopback
+from rosacea.memory import MB
+from rosacea.model import Model
+from rosacea.result import Result
+from rosacea.ui import guard, markup
+from rosacea.workspace import cores
+
+_checking = threading.Semaphore(min(cores(), 2))
+
+
+def start(title: str, layout: Literal["centered", "wide"] = "centered") -> None:
+    guard.install()
+    st.set_page_config(title, markup.asset("bare.svg"), layout, "collapsed")
+    st.html(f"<style>{markup.asset('style.css')}{markup.asset('app.css')}</style>")
+
+
+def is_local() -> bool:
+    """Whether this visitor sits at the computer that ran `rosacea app`, with no proxy between."""
+    headers = st.context.headers
+    return (
+        Launch.current().by_command
+        and is_loopback(st.get_option("server.address"))
+        and is_loopback(urlsplit(f"//{headers.get('Host', '')}").hostname)
+        and is_loopback(urlsplit(headers.get("Origin", "")).hostname)
+        and not any(name in headers for name in ("Forwarded", "X-Forwarded-For", "X-Real-Ip"))
+    )
+
+
+@st.cache_resource(show_spinner=False)
+def public_model() -> Model:
+    path = Launch.current().model
+    return stored.load(path) if path else stored.shipped()
+
+
+@st.cache_resource(scope="session", show_spinner=False)
+def visit() -> dict[str, Any]:
+    """This visitor's own store. Unlike session state, it is erased the moment the tab closes."""
+    return {}
+
+
+def widget_key(name: str) -> str:
+    """The key for an upload widget, which changes each time that its files are taken."""
+    return f"{name}-{st.session_state.get('uploads taken', 0)}"
+
+
+def take_uploads(key: str) -> list[tuple[str, bytes]]:
+    """Return a widget's files by name. The server then forgets them, and the widget is empty."""
+    value = st.session_state.get(key) or []
+    uploads: Sequence[Any] = value if isinstance(value, list) else [value]
+    taken = [(upload.name, upload.getvalue()) for upload in uploads]
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+    for upload in uploads:
+        upload.close()
+    st.session_state["uploads taken"] = st.session_state.get("uploads taken", 0) + 1
+    return taken
+
+
+def check(model: Model, content: bytes) -> Result:
+    """Judge a visitor's photo in its turn. Raises `Busy` if there is no memory to decode it."""
+    try:
+        need = photo.decoding_memory(photo.header(content))
+    except photo.PhotoError as error:
+        return Result.unusable(error.reason)
+    if need < 45 * MB:
+        with _checking:
+            return model.check(content)
+    with guard.install().room(need, patience=20), _checking:
+        return model.check(content)

@@ -1,0 +1,67 @@
+"""Small made-up inputs."""
+
+import io
+import struct
+import zipfile
+
+import numpy as np
+from PIL import Image, ImageCms
+
+from rosacea import colour
+from rosacea.datasets.dataset import Case, Dataset, digest
+
+TO_XYZ = {
+    "Display P3": [[0.51512, 0.29198, 0.15710], [0.24120, 0.69225, 0.06657], [-0.00105, 0.04189, 0.78407]],
+    "Adobe RGB": [[0.60974, 0.20528, 0.14919], [0.31111, 0.62567, 0.06322], [0.01947, 0.06087, 0.74457]],
+    "sRGB": [[0.43607, 0.38515, 0.14307], [0.22249, 0.71687, 0.06061], [0.01392, 0.09708, 0.71410]],
+}
+
+
+def saved(pixels, kind="PNG", mode=None, **options):
+    image = pixels if isinstance(pixels, Image.Image) else Image.fromarray(np.ascontiguousarray(pixels))
+    stream = io.BytesIO()
+    (image.convert(mode) if mode else image).save(stream, kind, **options)
+    return stream.getvalue()
+
+
+def noise(seed, size=16):
+    return np.random.default_rng(seed).integers(0, 256, (size, size, 3), np.uint8)
+
+
+def zipped(files):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def dataset(photos, labels, splits):
+    cases = [
+        Case(f"{n:04}", pixels, digest(pixels.tobytes()), int(label), split, digest(pixels.tobytes()))
+        for n, (pixels, label, split) in enumerate(zip(photos, labels, splits, strict=True))
+    ]
+    return Dataset("made up", tuple(cases))
+
+
+def in_space(pixels, name):
+    """The same colours in another RGB space, and a profile for it: sRGB's with other primaries."""
+    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    for tag, column in zip((b"rXYZ", b"gXYZ", b"bXYZ"), np.transpose(TO_XYZ[name]), strict=True):
+        [offset] = struct.unpack_from(">I", profile, profile.index(tag) + 4)
+        struct.pack_into(">3i", profile, offset + 8, *(round(v * 65536) for v in column))
+    light = colour.decode(pixels / 255) @ np.linalg.solve(TO_XYZ[name], TO_XYZ["sRGB"]).T
+    return (colour.encode(light) * 255).round().astype(np.uint8), bytes(profile)
+
+
+def oriented(pixels, orientation):
+    """The pixels as a camera would store them under this EXIF orientation, and that EXIF."""
+    turns = {1: 0, 2: 0, 3: 2, 4: 2, 5: 1, 6: 1, 7: 3, 8: 3}[orientation]
+    stored = np.rot90(np.fliplr(pixels) if orientation in (2, 4, 5, 7) else pixels, turns)
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    return stored, exif.tobytes()
+
+
+def resized(pixels, width, height=None):
+    return np.asarray(Image.fromarray(pixels).resize((width, height or width), Image.LANCZOS))

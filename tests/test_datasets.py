@@ -1,0 +1,171 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rosacea import RosaceaError, Workspace, photo
+from rosacea.datasets import loading, sources
+from rosacea.datasets.dataset import Case, labels_of
+from rosacea.datasets.folds import folds
+from rosacea.datasets.health import health
+from rosacea.datasets.names import UnknownClasses
+from rosacea.synthetic.demo import demo
+from tests.conftest import write_files
+from tests.makers import noise, resized, saved, zipped
+
+PLACES = [(split, name) for split in ("train", "val", "test") for name in ("normal", "rosacea")]
+CLEAN = {f"{split}/{name}/{split}{name}é.png": saved(noise(n)) for n, (split, name) in enumerate(PLACES)}
+FLAT = {name.split("/")[-1]: content for name, content in CLEAN.items()}
+SHEET = "file,label,split,sex\n" + "".join(f"{s}{n}é.png,{n},{s},F\n" for s, n in PLACES)
+
+
+def upload(files, **classes):
+    found = sources.of_uploads([("up.zip", zipped(files))], sources.Limits())
+    return loading.assemble("up", found, Workspace(), classes)
+
+
+def renamed(change):
+    return {change(name): content for name, content in CLEAN.items()}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        renamed(lambda name: f"My data/v2/{name}"),
+        renamed(lambda name: f"rosacea/{name}"),
+        renamed(lambda name: f"test/{name}"),
+        renamed(lambda name: f"./{name}"),
+        renamed(lambda name: name.replace("/", "\\")),
+        renamed(str.upper),
+        renamed(lambda name: name.removesuffix(".png")),
+        renamed(lambda name: "{1}/{0}/{2}".format(*name.split("/"))),
+        renamed(lambda n: n.replace("train/", "Training/").replace("val/", "validation/").replace("test/", "testing/")),
+        renamed(lambda name: name.replace("normal/", "Healthy/")),
+        renamed(lambda name: name.replace("normal/", "no_rosacea/")),
+        CLEAN | {"__MACOSX/train/normal/._a.png": b"x", "train/.DS_Store": b"x", "test/normal/Thumbs.db": b"x"},
+        CLEAN | {"train/rosacea/coord.dat": b"1 2", "notes.csv": b"a,b\n1,2", "cropped_test/normal/1.png": saved(noise(9))},
+    ],
+)
+def test_data_as_people_save_it_gives_the_clean_result(files):
+    assert upload(files).fingerprint == upload(CLEAN).fingerprint
+
+
+def test_a_folder_equals_its_zip_and_lists_what_it_leaves_out(tmp_path):
+    extra = {"train/rosacea/coord.dat": b"1 2", "cover.png": saved(noise(8)), ".DS_Store": b"x"}
+    data = loading.load(write_files(tmp_path, CLEAN | extra))
+    assert data.fingerprint == upload(CLEAN).fingerprint
+    assert data.left_out == {"train/rosacea/coord.dat": "not a photo", "cover.png": "in no split, where other photos are"}
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        SHEET.encode(),
+        SHEET.encode("utf-8-sig"),
+        SHEET.replace(",", "\t").encode("utf-16"),
+        SHEET.replace(",", ";").replace("\n", "\r\n").encode(),
+        SHEET.replace("\n", "\r").encode(),
+        f"Study labels,,,\n\n{SHEET},,,\n\n".encode(),
+        f"sep=;\n{SHEET.replace(',', ';')}".encode(),
+        SHEET.replace(",", " , ").encode(),
+        SHEET.replace("file,label", "File Name,Class").replace("normal,", "Healthy,").encode(),
+        SHEET.replace(".png", "").encode(),
+        SHEET.replace("é", "e\u0301").encode(),
+        SHEET.replace("\nt", "\nC:\\Photos\\t").encode(),
+    ],
+)
+def test_a_sheet_as_people_save_it_gives_the_clean_result(sheet):
+    data = upload(FLAT | {"labels.csv": sheet})
+    assert (data.fingerprint, data.left_out) == (upload(CLEAN).fingerprint, {})
+    assert {case.groups["sex"] for case in data.cases} == {"F"}
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        (SHEET + "testnormalé.png,rosacea,test,F\n", "line 8 and .* line 6 disagree"),
+        (SHEET.replace(",val,", ",later,"), "line 4: the split 'later'"),
+        (SHEET + "a.png,normal,test,F,extra\n", "line 8, has more cells"),
+        (SHEET.replace("sex", "class"), "two columns for label"),
+    ],
+)
+def test_an_ambiguous_sheet_is_refused_with_its_line(sheet, message):
+    with pytest.raises(RosaceaError, match=message):
+        upload(FLAT | {"labels.csv": sheet.encode()})
+
+
+def test_a_bare_name_that_fits_two_photos_is_refused():
+    files = {"normal/1.png": saved(noise(0)), "rosacea/1.png": saved(noise(1))}
+    with pytest.raises(RosaceaError, match="Give the folder too"):
+        upload(files | {"a.csv": b"file,sex\n1.png,F"})
+
+
+def test_unknown_classes_are_asked_about():
+    files = renamed(lambda name: name.replace("normal/", "0/").replace("rosacea/", "1/"))
+    files["test/acne/a.png"] = saved(noise(7))
+    with pytest.raises(UnknownClasses) as question:
+        upload(files)
+    assert question.value.names == ["0", "1", "acne"]
+    data = upload(files, **{"0": "normal", "1": "rosacea", "acne": "skip"})
+    assert data.fingerprint == upload(CLEAN).fingerprint
+    assert list(data.left_out) == ["up/test/acne/a.png"]
+
+
+def test_an_archive_writes_nothing_and_expands_only_to_its_limit(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    data = upload(CLEAN | {"../../train/normal/out.png": saved(noise(7))})
+    assert (len(data.cases), len(data.left_out), list(tmp_path.iterdir())) == (6, 1, [])
+    bomb = [("a.zip", zipped({"normal/a.png": bytes(10**6)}))]
+    with pytest.raises(RosaceaError, match="expands past"):
+        sources.of_uploads(bomb, sources.Limits(expanded_bytes=10**5))
+    with pytest.raises(RosaceaError, match="more files"):
+        sources.of_uploads([("a.zip", zipped(CLEAN))], sources.Limits(files=5))
+    with pytest.raises(RosaceaError, match="not a ZIP"):
+        sources.of_uploads([("a.zip", zipped(CLEAN)[:-30])], sources.Limits())
+
+
+def test_a_made_split_is_stratified_and_keeps_copies_and_people_together():
+    photos = [resized(noise(n), 96) for n in range(60)]
+    files = {f"{'rosacea' if n < 20 else 'normal'}/{n}.png": saved(p) for n, p in enumerate(photos)}
+    files |= {f"rosacea/{n}-copy.jpg": saved(resized(photos[n], 80)[:, ::-1], "JPEG") for n in range(10)}
+    files["people.csv"] = ("file,person\n" + "".join(f"{n}.png,p{n // 4}\n" for n in range(20, 60))).encode()
+    data = upload(files)
+    split = {case.name.split("/")[-1]: case.split for case in data.cases}
+    assert all(split[f"{n}.png"] == split[f"{n}-copy.jpg"] for n in range(10))
+    assert all(split[f"{n}.png"] == split[f"{n // 4 * 4}.png"] for n in range(20, 60))
+    assert all(set(labels_of(data.split(name))) == {0, 1} for name in ("train", "val", "test"))
+    assert 42 <= len(data.split("train")) <= 52
+    assert upload({f"wrapped/{k}": v for k, v in files.items()}).fingerprint == data.fingerprint
+
+
+@given(st.lists(st.integers(0, 12), max_size=60), st.integers(2, 6))
+def test_folds_hold_each_case_once_and_leave_both_classes_to_train_on(people, count):
+    people = [0, 1, 2, 3, *people]
+    cases = [Case(str(n), b"", str(n), person % 2, "train", str(person)) for n, person in enumerate(people)]
+    masks, people = np.array(folds(cases, count)), np.array(people)
+    assert (masks.sum(axis=0) == 1).all()
+    for held in masks:
+        assert not set(people[held]) & set(people[~held])
+        assert set(people[~held] % 2) == {0, 1}
+
+
+def test_health_finds_what_was_planted():
+    faces = [case.photo for case in demo().cases[::30]]
+    report = health(
+        upload({
+            "train/normal/a.jpg": faces[0], "train/rosacea/a-again.jpg": faces[0],
+            "train/normal/b.jpg": faces[1], "test/normal/b-small.png": saved(resized(photo.pixels(faces[1]), 230)),
+            "test/rosacea/c.jpg": faces[2], "test/rosacea/broken.jpg": b"no",
+        }),
+        Workspace(),
+    )  # fmt: skip
+    copies, leak = ["up/train/normal/a.jpg", "up/train/rosacea/a-again.jpg"], ["up/test/normal/b-small.png", "up/train/normal/b.jpg"]
+    assert (report.exact_duplicates, report.label_conflicts) == ([copies], [copies])
+    assert (report.near_duplicates, report.leaks) == ([leak], [leak])
+    assert report.unusable == {"up/test/rosacea/broken.jpg": "not_an_image"}
+    assert report.counts["test"] == {"normal": 1, "rosacea": 2}
+
+
+def test_different_people_in_one_studio_are_no_duplicates(data):
+    files = {f"normal/{file.name}": file for file in (data / "open/london/neutral").iterdir()}
+    assert len({case.person for case in loading.assemble("london", files, Workspace(), {}).cases}) == 102

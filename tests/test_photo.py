@@ -1,0 +1,153 @@
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, PngImagePlugin
+
+import rosacea
+from rosacea import Reason, RosaceaError, photo
+from tests.makers import in_space, noise, oriented, resized, saved
+
+FORMS = {
+    "jpeg": lambda p: saved(p, "JPEG", quality=95),
+    "progressive": lambda p: saved(p, "JPEG", quality=95, progressive=True),
+    "mpo": lambda p: saved(p, "MPO", quality=95, save_all=True, append_images=[Image.new("RGB", (9, 9))]),
+    "trailing gain map": lambda p: saved(p, "JPEG", quality=95) + saved(noise(0), "JPEG"),
+    "cmyk": lambda p: saved(p, "JPEG", "CMYK", quality=95),
+    "alpha": lambda p: saved(p, "PNG", "RGBA"),
+    "palette": lambda p: saved(Image.fromarray(p).quantize(256, kmeans=3)),
+    "16-bit": lambda p: png(*p.shape[1::-1], 16, (p.astype(">u2") * 257).astype(">u2")),
+    "heic": lambda p: saved(p, "HEIF", quality=90),
+    "avif": lambda p: saved(p, "AVIF", quality=90),
+    "webp": lambda p: saved(p, "WEBP", quality=95),
+    "tiff": lambda p: saved(p, "TIFF", compression="tiff_lzw"),
+    "bmp": lambda p: saved(p, "BMP"),
+    "broken profile": lambda p: saved(p, icc_profile=b"nonsense"),
+    "broken exif": lambda p: saved(p, "JPEG", quality=95, exif=b"Exif\0\0II*\0\x08\0\0\0\xff\xff"),
+}
+
+
+def png(width, height, depth=8, rows=()):
+    def chunk(kind, body):
+        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+
+    head = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, depth, 2, 0, 0, 0))
+    body = zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows))
+    return b"\x89PNG\r\n\x1a\n" + head + chunk(b"IDAT", body) + chunk(b"IEND", b"")
+
+
+def jpeg_claiming(width, height, progressive):
+    content = bytearray(saved(noise(0), "JPEG", progressive=progressive))
+    struct.pack_into(">HH", content, content.index(b"\xff\xc2" if progressive else b"\xff\xc0") + 5, height, width)
+    return bytes(content)
+
+
+def gap(a, b):
+    return np.abs(a.astype(int) - b).mean()
+
+
+@pytest.mark.filterwarnings("ignore:.*EXIF")
+@pytest.mark.parametrize("form", FORMS)
+def test_every_format_gives_the_clean_result(form, red):
+    content, clean = FORMS[form](red), rosacea.check(red)
+    assert gap(photo.pixels(content), red) < 2
+    result = rosacea.check(content)
+    assert result.outcome == clean.outcome
+    assert result.score == pytest.approx(clean.score, abs=0.06)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "AVIF", "HEIF"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_comes_out_upright(kind, orientation, red):
+    upright = red[100:196, 100:164]
+    stored, exif = oriented(upright, orientation)
+    assert gap(photo.pixels(saved(stored, kind, exif=exif, quality=95)), upright) < 3
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "HEIF", "WEBP", "AVIF", "TIFF"])
+@pytest.mark.parametrize("space", ["Display P3", "Adobe RGB"])
+def test_a_profile_is_honoured(kind, space, red):
+    cheek = red[240:300, 170:230]
+    stored, profile = in_space(cheek, space)
+    assert gap(stored, cheek) > 2.5
+    decoded = photo.pixels(saved(stored, kind, icc_profile=profile, quality=98))
+    assert decoded.mean(axis=(0, 1)) == pytest.approx(cheek.mean(axis=(0, 1)), abs=1.2)
+
+
+def test_code_points_stand_in_for_a_profile(red):
+    cheek = red[240:300, 170:230]
+    stored, info = in_space(cheek, "Display P3")[0], PngImagePlugin.PngInfo()
+    info.add(b"cICP", bytes([12, 13, 0, 1]))
+    heic = saved(stored, "HEIF", quality=98, color_primaries=12, transfer_characteristics=13)
+    for content in (saved(stored, pnginfo=info), heic):
+        assert photo.pixels(content).mean(axis=(0, 1)) == pytest.approx(cheek.mean(axis=(0, 1)), abs=1.2)
+
+
+def test_sixteen_bit_grey_is_scaled_and_clear_pixels_are_white():
+    assert photo.pixels(saved(np.full((4, 4), 0x8000, np.uint16)))[0, 0].tolist() == [128] * 3
+    assert photo.pixels(saved(np.zeros((4, 4, 4), np.uint8)))[0, 0].tolist() == [255] * 3
+
+
+def test_a_name_says_nothing_of_the_content(tmp_path, red):
+    (tmp_path / "顔 é.JPG").write_bytes(saved(red))
+    assert np.array_equal(photo.pixels(tmp_path / "顔 é.JPG"), red)
+
+
+def test_every_sample_from_phones_and_editors_decodes(data):
+    files = [file for file in (data / "formats").iterdir() if file.suffix != ".txt"]
+    assert len(files) == 28
+    assert {photo.pixels(file).shape[2] for file in files} == {3}
+    upright = photo.pixels(data / "formats/exif_orientation_1.jpg")
+    assert all(gap(photo.pixels(f), upright) < 5 for f in files if "orientation" in f.name)
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (b"", Reason.EMPTY_FILE),
+        (b"%PDF-1.7 not a photo", Reason.NOT_AN_IMAGE),
+        (saved(noise(0, 99), "JPEG")[:-900], Reason.DAMAGED_FILE),
+        (saved(noise(0, 99))[:-900], Reason.DAMAGED_FILE),
+        (png(5100, 5000), Reason.TOO_MANY_PIXELS),
+        (png(90000, 90000), Reason.TOO_MANY_PIXELS),
+        (jpeg_claiming(7200, 7200, progressive=True), Reason.TOO_MANY_PIXELS),
+        pytest.param(
+            jpeg_claiming(15000, 14100, progressive=False),
+            Reason.TOO_MANY_PIXELS,
+            marks=pytest.mark.filterwarnings("ignore:Image size"),
+        ),
+    ],
+    ids=lambda value: str(value) if isinstance(value, Reason) else "",
+)
+def test_a_bad_file_is_unusable_for_its_own_reason(content, reason):
+    result = rosacea.check(content)
+    assert (result.outcome, result.reason, result.similarity) == (3, reason, None)
+
+
+def test_the_limits_admit_a_200_megapixel_phone_photo(tmp_path):
+    assert photo.header(jpeg_claiming(16320, 12240, progressive=False)).width == 16320
+    with (tmp_path / "large.jpg").open("wb") as file:
+        file.truncate(photo.MAX_BYTES + 1)
+    assert rosacea.check(tmp_path / "large.jpg").reason == Reason.FILE_TOO_LARGE
+    assert rosacea.check(tmp_path / "missing.jpg").reason == Reason.UNREADABLE_FILE
+
+
+@pytest.mark.filterwarnings("ignore")
+@given(st.sampled_from(["JPEG", "PNG", "WEBP", "TIFF", "BMP", "AVIF"]), st.integers(0, 400), st.binary(max_size=8))
+def test_a_corrupted_file_never_raises(kind, place, junk):
+    content = saved(noise(1), kind)
+    assert rosacea.check(content[:place] + junk + content[place + len(junk) :]).outcome == 3
+
+
+def test_a_large_photo_is_reduced_and_keeps_its_result(red):
+    content = saved(resized(red, 4200), "JPEG", quality=92)
+    assert photo.pixels(content).shape == (1050, 1050, 3)
+    assert rosacea.check(content).score == pytest.approx(rosacea.check(red).score, abs=0.03)
+
+
+def test_a_wrong_array_is_named():
+    with pytest.raises(RosaceaError, match="uint8"):
+        rosacea.check(np.zeros((9, 9, 3)))

@@ -1,0 +1,154 @@
+"""The shipped model and retrained ones, on composite faces."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageFilter, ImageOps
+
+import rosacea
+from rosacea import Outcome, Reason, RosaceaError, Workspace, photo, stored
+from rosacea.build import confounds, report
+from rosacea.datasets.dataset import labels_of
+from rosacea.evaluation import runs
+from rosacea.methods.screening import Screening
+from rosacea.paths import EXAMPLES
+from rosacea.synthetic import changes, paint
+from rosacea.synthetic.demo import demo
+from tests.makers import dataset, noise, resized
+
+SAME_FACE = changes.CHANGES | report.TURNS
+
+
+def marks(pixels):
+    return stored.shipped().landmarks(pixels)
+
+
+def at_width(pixels, width):
+    return resized(pixels, round(len(pixels) * width / np.ptp(marks(pixels)[:, 0])))
+
+
+def masked(pixels, colour):
+    points, covered = marks(pixels).astype(int), pixels.copy()
+    covered[points[195, 1] : points[152, 1], points[234, 0] : points[454, 0]] = colour
+    return covered
+
+
+def on_canvas(pixels, width, height):
+    return np.pad(pixels, ((40, height - len(pixels) - 40), (60, width - len(pixels) - 60), (0, 0)), constant_values=200)
+
+
+@pytest.fixture(scope="module")
+def workspace():
+    return Workspace()
+
+
+@pytest.fixture(scope="module")
+def retrained(workspace):
+    return rosacea.train(demo(), workspace=workspace)
+
+
+@pytest.mark.parametrize(("name", "outcome"), [("clear", 0), ("red", 2), ("red-dark", 2)])
+def test_the_examples_and_their_exact_explanations(name, outcome):
+    result = rosacea.check(EXAMPLES / f"{name}.jpg")
+    assert result.outcome == outcome
+    assert (result.similarity.rosacea > result.similarity.normal) == (outcome == 2)
+    assert sum(result.contributions.values()) == pytest.approx(result.score, abs=1e-5)
+
+
+def test_the_explanation_points_at_the_region_that_was_reddened(clear):
+    spots = paint.rosacea_pattern(0) * (paint.template.regions(paint.SIDE) == 2)
+    after = rosacea.check(paint.redden(clear, paint.onto(spots, marks(clear), clear.shape)))
+    before = rosacea.check(clear).contributions
+    assert max(before, key=lambda region: after.contributions[region] - before[region]) == "cheeks"
+
+
+@pytest.mark.parametrize("change", SAME_FACE)
+def test_the_same_face_keeps_its_outcome(change, clear, red):
+    changed = (np.ascontiguousarray(SAME_FACE[change](pixels)) for pixels in (clear, red))
+    assert [rosacea.check(pixels).outcome for pixels in changed] == [0, 2]
+
+
+@pytest.mark.parametrize("name", confounds.CONFOUNDS)
+def test_eye_covers_watermarks_and_age_change_nothing(name, clear, red):
+    assert [rosacea.check(confounds.CONFOUNDS[name](p, marks(p))).outcome for p in (clear, red)] == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda p: noise(0, 400), Reason.NO_FACE),
+        (lambda p: p[:1, :1], Reason.NO_FACE),
+        (lambda p: p[:, :275], Reason.PARTIAL_FACE),
+        (lambda p: np.hstack([p, p]), Reason.SEVERAL_FACES),
+        (lambda p: at_width(p, 78), Reason.FACE_TOO_SMALL),
+        (changes.filtered(ImageFilter.GaussianBlur(5)), Reason.BLURRED),
+        (changes.lit(0.03), Reason.TOO_DARK),
+        (changes.lit(3), Reason.OVEREXPOSED),
+        (changes.saturated(0), Reason.NO_COLOUR),
+        (lambda p: np.asarray(ImageOps.colorize(Image.fromarray(p).convert("L"), "#20100a", "#ffe8c0")), Reason.NO_COLOUR),
+        (lambda p: masked(p, (140, 185, 220)), Reason.SKIN_COVERED),
+        (lambda p: masked(p, (235, 235, 235)), Reason.SKIN_COVERED),
+        (lambda p: masked(p, (20, 20, 20)), Reason.SKIN_COVERED),
+    ],
+)
+def test_what_cannot_be_judged_gets_its_reason(change, reason, red):
+    result = rosacea.check(np.ascontiguousarray(change(red)))
+    assert (result.outcome, result.reason, result.score) == (Outcome.UNUSABLE, reason, None)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda p: at_width(p, 110),
+        lambda p: on_canvas(at_width(p, 115), 1300, 900),
+        lambda p: np.hstack([p, np.pad(resized(p, 200), ((0, 312), (0, 0), (0, 0)), "edge")]),
+    ],
+    ids=["110 px", "small in a large photo", "with a bystander"],
+)
+def test_what_can_be_judged_is(change, red):
+    assert rosacea.check(change(red)).outcome == Outcome.RESEMBLES_ROSACEA
+
+
+def test_even_redness_is_not_cleared_but_the_same_cast_is(clear):
+    skin = paint.redden(clear, paint.onto(0.5 * paint.whole_skin(), marks(clear), clear.shape))
+    assert (rosacea.check(skin).outcome, rosacea.check(skin).reason) == (Outcome.UNCLEAR, Reason.EVEN_REDNESS)
+    assert rosacea.check(changes.lit(*np.exp(-0.5 * paint.BLOOD))(clear)).outcome == 0
+
+
+def test_a_retrained_model_is_the_same_in_memory_and_from_its_file(retrained, workspace, tmp_path):
+    retrained.save(tmp_path / "model.onnx")
+    loaded = rosacea.load(tmp_path / "model.onnx")
+    ours, theirs = (rosacea.evaluate(m, demo(), workspace=workspace) for m in (retrained, loaded))
+    assert ours.counts == theirs.counts
+    assert ours.metrics["auc"].value > 0.9
+    np.testing.assert_allclose(ours.scored[1], theirs.scored[1], atol=1e-4)
+    a, b = (model.check(EXAMPLES / "red.jpg") for model in (retrained, loaded))
+    assert a.contributions == pytest.approx(b.contributions, abs=1e-4)
+    assert np.abs(a.face.region_map.astype(int) - b.face.region_map).max() <= 1
+
+
+def test_no_outcome_contradicts_the_similarities(retrained, workspace):
+    low, high = retrained.card.band
+    assert low < 0 < high
+    for result in retrained.judge(demo().cases, workspace):
+        if result.similarity and not result.reason:
+            normal, rosacea_ = result.similarity
+            assert result.outcome == 1 + (rosacea_ - normal > high) - (rosacea_ - normal < low)
+
+
+def test_the_band_comes_from_held_out_people(workspace):
+    """On labels that mean nothing, a band set on the fit itself would still give verdicts."""
+    random = np.random.default_rng(0)
+    shuffled = demo().edited({case.name: int(random.random() < 0.5) for case in demo().cases})
+    folded = runs.cross_validate(Screening(shrinkage=0.0), shuffled, workspace)
+    assert folded.counts["unclear"] > 0.75 * len(folded.cases)
+
+
+def test_nearest_training_faces_share_the_redness(retrained, workspace):
+    marked = [case for case in demo().split("test") if case.groups["redness"] == "marked"]
+    assert np.mean([labels_of(retrained.nearest(case, workspace)) for case in marked]) > 0.8
+
+
+def test_too_few_people_are_named():
+    faces = [photo.pixels(case.photo) for case in demo().cases[:3]]
+    with pytest.raises(RosaceaError, match="2 normal and 1 rosacea"):
+        rosacea.train(dataset(faces, [0, 0, 1], ["train"] * 3))
