@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DATA ?= ../shared/data
 SETUP := pyproject.toml requirements.txt requirements-dev.txt
 
-.PHONY: run test lint
+.PHONY: run test lint models benchmark
 
 run: .venv/.run
 	$(BIN)/rosacea app $(ARGS)
@@ -14,6 +15,12 @@ lint: .venv/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+models: .venv/.test
+	$(BIN)/python -m rosacea.build $(DATA)
+
+benchmark: .venv/.test
+	$(BIN)/python -m benchmarks $(DATA) $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -7,7 +7,9 @@ from rosacea.ui.lab import data, tabs, training
 
 shell.start("Rosacea for researchers", "wide")
 st.title("For researchers")
-st.write("Train any method, see its errors, and test what it learned. The self-check's model never changes.")
+st.write(
+    "Train any method, see its errors, and test what it learned. The self-check's model never changes."
+)
 
 left, right = st.columns(2)
 with right:
@@ -23,7 +25,9 @@ with left:
 if chosen:
     number, run = chosen
     split = right.radio("Split", sorted(run.evaluations), horizontal=True)
-    for tab, view in zip(st.tabs(list(tabs.VIEWS), key="view", on_change="rerun"), tabs.VIEWS.values(), strict=True):
+    for tab, view in zip(
+        st.tabs(list(tabs.VIEWS), key="view", on_change="rerun"), tabs.VIEWS.values(), strict=True
+    ):
         if tab.open:
             with tab:
                 view(number, run, split)

@@ -13,4 +13,14 @@ from rosacea.result import Outcome, Reason, Result
 from rosacea.stored import load
 from rosacea.workspace import Workspace
 
-__all__ = ["Outcome", "Reason", "Result", "RosaceaError", "Workspace", "check", "evaluate", "load", "train"]
+__all__ = [
+    "Outcome",
+    "Reason",
+    "Result",
+    "RosaceaError",
+    "Workspace",
+    "check",
+    "evaluate",
+    "load",
+    "train",
+]

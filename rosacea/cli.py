@@ -27,29 +27,68 @@ def parser() -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
         if "data" in shared:
             sub.add_argument("data", metavar="DATA", help="a folder, a ZIP file, or the word demo")
-            sub.add_argument("--labels", metavar="FILE.csv", help="labels, splits, people and groups")
-            sub.add_argument("--class", dest="classes", action="append", default=[], metavar="NAME=CLASS", help="say that NAME means normal, rosacea or skip")
-            sub.add_argument("--seed", type=int, default=0, help="for the split of data that has none")
+            sub.add_argument(
+                "--labels", metavar="FILE.csv", help="labels, splits, people and groups"
+            )
+            sub.add_argument(
+                "--class",
+                dest="classes",
+                action="append",
+                default=[],
+                metavar="NAME=CLASS",
+                help="say that NAME means normal, rosacea or skip",
+            )
+            sub.add_argument(
+                "--seed", type=int, default=0, help="for the split of data that has none"
+            )
         choice = sub.add_mutually_exclusive_group() if {"method", "model"} <= set(shared) else sub
         if "method" in shared:
             choice.add_argument("--method", metavar="M", help=METHODS)
         if "model" in shared:
-            choice.add_argument("--model", metavar="FILE", help="a model file (default: the shipped one)")
+            choice.add_argument(
+                "--model", metavar="FILE", help="a model file (default: the shipped one)"
+            )
         if "settings" in shared:
-            sub.add_argument("--set", dest="settings", action="append", default=[], metavar="NAME=VALUE", help="any setting that `rosacea methods` lists")
+            sub.add_argument(
+                "--set",
+                dest="settings",
+                action="append",
+                default=[],
+                metavar="NAME=VALUE",
+                help="any setting that `rosacea methods` lists",
+            )
             for name in ("size", "components", "shrinkage", "neighbours"):
-                sub.add_argument(f"--{name}", dest="settings", action="append", type=f"{name}={{}}".format, metavar="N", help=f"short for --set {name}=N")
+                sub.add_argument(
+                    f"--{name}",
+                    dest="settings",
+                    action="append",
+                    type=f"{name}={{}}".format,
+                    metavar="N",
+                    help=f"short for --set {name}=N",
+                )
         if "align" in shared:
-            sub.add_argument("--align", choices=["deepface"], help="crop raw photos for a pixel method")
-            sub.add_argument("--detector", default="opencv", help="DeepFace's detector (default: opencv)")
+            sub.add_argument(
+                "--align", choices=["deepface"], help="crop raw photos for a pixel method"
+            )
+            sub.add_argument(
+                "--detector", default="opencv", help="DeepFace's detector (default: opencv)"
+            )
         if "json" in shared:
             sub.add_argument("--json", action="store_true", help="print JSON")
         return sub
 
     app = command("app", "open the app in a browser", "model")
-    app.add_argument("--data", action="append", default=[], metavar="DIR", help="offer this data on the researcher page")
+    app.add_argument(
+        "--data",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="offer this data on the researcher page",
+    )
     app.add_argument("--port", type=int, default=8501, metavar="N")
-    app.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this computer only)")
+    app.add_argument(
+        "--host", default="127.0.0.1", help="the address to listen on (default: this computer only)"
+    )
 
     check = command("check", "judge photos", "model", "align", "json")
     check.add_argument("photos", nargs="+", metavar="PHOTO_OR_FOLDER")
@@ -61,15 +100,27 @@ def parser() -> argparse.ArgumentParser:
     evaluate = command("evaluate", "measure a model on labelled photos", *research)
     held_out = evaluate.add_mutually_exclusive_group()
     held_out.add_argument("--split", choices=["train", "val", "test", "all"])
-    held_out.add_argument("--folds", type=int, metavar="K", help="cross-validate on train and val instead")
-    evaluate.add_argument("--cases", type=Path, metavar="FILE.csv", help="write each photo's result")
+    held_out.add_argument(
+        "--folds", type=int, metavar="K", help="cross-validate on train and val instead"
+    )
+    evaluate.add_argument(
+        "--cases", type=Path, metavar="FILE.csv", help="write each photo's result"
+    )
     evaluate.add_argument("--by", metavar="COLUMN", help="also give the figures by this CSV column")
-    evaluate.add_argument("--threshold", type=float, help="decide at this score, with no unclear band")
-    evaluate.add_argument("--prevalence", type=float, help="give predictive values at this share, such as 0.05")
+    evaluate.add_argument(
+        "--threshold", type=float, help="decide at this score, with no unclear band"
+    )
+    evaluate.add_argument(
+        "--prevalence", type=float, help="give predictive values at this share, such as 0.05"
+    )
 
-    compare = command("compare", "reproduce the paper's tables and figures", "data", "settings", "align", "json")
+    compare = command(
+        "compare", "reproduce the paper's tables and figures", "data", "settings", "align", "json"
+    )
     compare.add_argument("--resnet18", action="store_true", help="fine-tune ResNet-18 too")
-    compare.add_argument("-o", "--output", type=Path, metavar="DIR", help="write the tables and figures here")
+    compare.add_argument(
+        "-o", "--output", type=Path, metavar="DIR", help="write the tables and figures here"
+    )
 
     audit = command("audit", "test whether a model judges skin or a shortcut", *research)
     audit.add_argument("--split", choices=["train", "val", "test", "all"])

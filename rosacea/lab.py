@@ -26,6 +26,8 @@ HOSTED_PIXEL_MEMORY = 40 * MB
 HOSTED_SIZE = 128
 """The size at which the pixel methods fit `HOSTED_PIXEL_MEMORY` for `HOSTED_LIMITS.files` photos."""
 KEPT_RUNS = 8
+PATIENCE = 40
+"""Quarter seconds that a job waits for its turn."""
 
 _hosted_job = threading.Lock()
 
@@ -62,10 +64,10 @@ class Lab:
     def job(self, progress: Progress) -> Iterator[Workspace]:
         """A hosted server runs one job at a time, on one core, so that the self-check stays quick."""
         lock = _hosted_job if self.hosted else self._own_job
-        for waited in range(40):
+        for waited in range(PATIENCE):
             if lock.acquire(timeout=0.25):
                 break
-            progress("Waiting for another job to finish", waited, 40)
+            progress("Waiting for another job to finish", waited, PATIENCE)
         else:
             raise Busy("The server is busy with another job. Try again in a minute.")
         self.workspace.progress = progress
@@ -80,7 +82,9 @@ class Lab:
         for name, file in files.items() if self.hosted else ():
             with suppress(photo.PhotoError):
                 if photo.decoding_memory(photo.header(photo.read(file))) > HOSTED_DECODING:
-                    raise RosaceaError(f"{name} is too large for a hosted demo. Save it smaller, or as a JPEG.")
+                    raise RosaceaError(
+                        f"{name} is too large for a hosted demo. Save it smaller, or as a JPEG."
+                    )
 
     def use(self, data: Dataset) -> None:
         """Turn to other data. A hosted lab lets go of the last upload and its runs."""
@@ -101,7 +105,9 @@ class Lab:
     def train(self, method: Method) -> int:
         """Return the new run's number."""
         if self.hosted and method.name == "resnet18":
-            raise RosaceaError("ResNet-18 is too heavy for a hosted demo. Run the app on your own computer.")
+            raise RosaceaError(
+                "ResNet-18 is too heavy for a hosted demo. Run the app on your own computer."
+            )
         if self.hosted and getattr(method, "size", HOSTED_SIZE) > HOSTED_SIZE:
             raise RosaceaError(f"A hosted demo takes a size of at most {HOSTED_SIZE}.")
         number = max(self.runs, default=0) + 1

@@ -13,7 +13,9 @@ def to_csv(rows: Rows) -> bytes:
     """UTF-8. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
 
     def safe(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and re.match(r"[\t\r\n]|\s*[=+@-]", cell) else cell
+        return (
+            f"'{cell}" if isinstance(cell, str) and re.match(r"[\t\r\n]|\s*[=+@-]", cell) else cell
+        )
 
     stream = io.StringIO()
     csv.writer(stream).writerows(map(safe, line) for line in _lines(rows))
@@ -21,7 +23,9 @@ def to_csv(rows: Rows) -> bytes:
 
 
 def to_markdown(rows: Rows) -> str:
-    head, *body = ([re.sub(r"([\\|<>*`\[\]])", r"\\\1", cell) for cell in line] for line in _text(rows))
+    head, *body = (
+        [re.sub(r"([\\|<>*`\[\]])", r"\\\1", cell) for cell in line] for line in _text(rows)
+    )
     return "".join(f"| {' | '.join(line)} |\n" for line in (head, ["---"] * len(head), *body))
 
 
@@ -41,4 +45,6 @@ def _lines(rows: Rows) -> list[list[Any]]:
 
 
 def _text(rows: Rows) -> list[list[str]]:
-    return [["–" if cell is None else printable(str(cell)) for cell in line] for line in _lines(rows)]
+    return [
+        ["–" if cell is None else printable(str(cell)) for cell in line] for line in _lines(rows)
+    ]

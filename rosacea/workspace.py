@@ -52,7 +52,9 @@ class Workspace:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def each(self, step: str, work: Callable[[Case], R], cases: Sequence[Case], key: Any) -> list[R]:
+    def each(
+        self, step: str, work: Callable[[Case], R], cases: Sequence[Case], key: Any
+    ) -> list[R]:
         """Like `map`, but a photo is worked on once for each key."""
         known = self.cache.setdefault(key, {})
         new = list({case.digest: case for case in cases if case.digest not in known}.values())

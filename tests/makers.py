@@ -11,14 +11,24 @@ from rosacea import colour
 from rosacea.datasets.dataset import Case, Dataset, digest
 
 TO_XYZ = {
-    "Display P3": [[0.51512, 0.29198, 0.15710], [0.24120, 0.69225, 0.06657], [-0.00105, 0.04189, 0.78407]],
-    "Adobe RGB": [[0.60974, 0.20528, 0.14919], [0.31111, 0.62567, 0.06322], [0.01947, 0.06087, 0.74457]],
+    "Display P3": [
+        [0.51512, 0.29198, 0.15710],
+        [0.24120, 0.69225, 0.06657],
+        [-0.00105, 0.04189, 0.78407],
+    ],
+    "Adobe RGB": [
+        [0.60974, 0.20528, 0.14919],
+        [0.31111, 0.62567, 0.06322],
+        [0.01947, 0.06087, 0.74457],
+    ],
     "sRGB": [[0.43607, 0.38515, 0.14307], [0.22249, 0.71687, 0.06061], [0.01392, 0.09708, 0.71410]],
 }
 
 
 def saved(pixels, kind="PNG", mode=None, **options):
-    image = pixels if isinstance(pixels, Image.Image) else Image.fromarray(np.ascontiguousarray(pixels))
+    image = (
+        pixels if isinstance(pixels, Image.Image) else Image.fromarray(np.ascontiguousarray(pixels))
+    )
     stream = io.BytesIO()
     (image.convert(mode) if mode else image).save(stream, kind, **options)
     return stream.getvalue()
@@ -38,7 +48,9 @@ def zipped(files):
 
 def dataset(photos, labels, splits):
     cases = [
-        Case(f"{n:04}", pixels, digest(pixels.tobytes()), int(label), split, digest(pixels.tobytes()))
+        Case(
+            f"{n:04}", pixels, digest(pixels.tobytes()), int(label), split, digest(pixels.tobytes())
+        )
         for n, (pixels, label, split) in enumerate(zip(photos, labels, splits, strict=True))
     ]
     return Dataset("made up", tuple(cases))

@@ -14,7 +14,9 @@ NORMAL, UNCLEAR, ROSACEA, UNUSABLE = Outcome
 
 
 def outcomes(photos):
-    return np.array(list(Workspace().map("", lambda each: rosacea.check(each).outcome, list(photos))))
+    return np.array(
+        list(Workspace().map("", lambda each: rosacea.check(each).outcome, list(photos)))
+    )
 
 
 def test_rosacea_is_flagged(data):
@@ -37,14 +39,29 @@ def test_front_selfies_are_judged_and_parts_of_faces_are_not(data):
 
 @pytest.fixture(scope="module")
 def faces(data):
-    files = [*(data / "dev/rosacea").iterdir(), *(data / "dev/bare-faces").iterdir(), *data.glob("dev/selfies/*front*")]
+    files = [
+        *(data / "dev/rosacea").iterdir(),
+        *(data / "dev/bare-faces").iterdir(),
+        *data.glob("dev/selfies/*front*"),
+    ]
     photos = [photo.pixels(file) for file in files]
     return photos, outcomes(photos)
 
 
 @pytest.mark.parametrize(
     "name",
-    ["nearer", "farther", "tilted 15°", "mirrored", "on its side", "warm light", "pink light", "dim", "25% more saturation", "25% more contrast"],
+    [
+        "nearer",
+        "farther",
+        "tilted 15°",
+        "mirrored",
+        "on its side",
+        "warm light",
+        "pink light",
+        "dim",
+        "25% more saturation",
+        "25% more contrast",
+    ],
 )
 def test_the_same_face_gives_the_same_answer(name, faces):
     photos, before = faces

@@ -8,7 +8,9 @@ from rosacea.advice import QUESTIONS, Kind, advise
 from rosacea.ui import markup, wording
 
 PHOTOS = (None, *Outcome)
-EVERY_ANSWER = [set(ticked) for n in range(len(QUESTIONS) + 1) for ticked in combinations(QUESTIONS, n)]
+EVERY_ANSWER = [
+    set(ticked) for n in range(len(QUESTIONS) + 1) for ticked in combinations(QUESTIONS, n)
+]
 
 
 @pytest.mark.parametrize(
@@ -45,7 +47,10 @@ def test_red_flags_always_come_first_with_a_time():
 
 
 def test_a_normal_photo_never_overrules_a_symptom():
-    assert all(advise(Outcome.RESEMBLES_NORMAL, ticked) == advise(None, ticked) for ticked in EVERY_ANSWER[1:])
+    assert all(
+        advise(Outcome.RESEMBLES_NORMAL, ticked) == advise(None, ticked)
+        for ticked in EVERY_ANSWER[1:]
+    )
 
 
 def test_every_reason_has_its_own_words():
@@ -65,7 +70,8 @@ def sentences(value):
     "text",
     [
         [value for name, value in vars(wording).items() if name.isupper()],
-        [[rule.when, rule.text] for rule in advice.RULES] + [each.text for each in QUESTIONS.values()],
+        [[rule.when, rule.text] for rule in advice.RULES]
+        + [each.text for each in QUESTIONS.values()],
         markup.article("about_rosacea").split("## Sources")[0],
         markup.article("how_it_works"),
     ],
@@ -73,7 +79,9 @@ def sentences(value):
 )
 def test_public_text_reads_at_eighth_grade_or_easier(text):
     """Flesch-Kincaid, with each run of vowels counted as a syllable."""
-    found = [words for each in sentences(text) if len(words := re.findall(r"[a-z']+", each.lower())) > 3]
+    found = [
+        words for each in sentences(text) if len(words := re.findall(r"[a-z']+", each.lower())) > 3
+    ]
     words = [word for each in found for word in each]
     syllables = sum(max(len(re.findall("[aeiouy]+", word.removesuffix("e"))), 1) for word in words)
     assert 0.39 * len(words) / len(found) + 11.8 * syllables / len(words) - 15.59 <= 8

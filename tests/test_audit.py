@@ -26,7 +26,9 @@ def ruler(pixels):
     return pixels
 
 
-@pytest.mark.parametrize(("mark", "named"), [(ruler, "brightness"), (changes.moved(zoom=1.35), "face size")])
+@pytest.mark.parametrize(
+    ("mark", "named"), [(ruler, "brightness"), (changes.moved(zoom=1.35), "face size")]
+)
 def test_a_planted_shortcut_fails(mark, named):
     data = planted(mark)
     model = rosacea.train(data, "pca", size=32)

@@ -18,7 +18,10 @@ RED, CLEAR = EXAMPLES / "red.jpg", EXAMPLES / "clear.jpg"
 
 
 def test_check_keeps_its_order_and_goes_on_past_a_bad_file(command, tmp_path):
-    write_files(tmp_path, {"a.jpg": b"no", "b/é.PNG": CLEAR.read_bytes(), "notes.txt": b"hi", ".DS_Store": b"x"})
+    write_files(
+        tmp_path,
+        {"a.jpg": b"no", "b/é.PNG": CLEAR.read_bytes(), "notes.txt": b"hi", ".DS_Store": b"x"},
+    )
     code, out, _ = command("check", RED, tmp_path, "missing.jpg", "--json")
     lines = [json.loads(line) for line in out.splitlines()]
     assert code == 1
@@ -45,27 +48,67 @@ def test_check_starts_without_the_heavy_libraries():
 
 def test_train_then_evaluate_equals_evaluate_with_a_method(command, demo_folder, tmp_path):
     assert command("train", demo_folder, "-o", tmp_path / "m.onnx")[0] == 0
-    stored = json.loads(command("evaluate", demo_folder, "--model", tmp_path / "m.onnx", "--json", "--cases", tmp_path / "c.csv")[1])
+    stored = json.loads(
+        command(
+            "evaluate",
+            demo_folder,
+            "--model",
+            tmp_path / "m.onnx",
+            "--json",
+            "--cases",
+            tmp_path / "c.csv",
+        )[1]
+    )
     fresh = json.loads(command("evaluate", demo_folder, "--method", "screening", "--json")[1])
     assert [stored[name] for name in COUNTS] == [fresh[name] for name in COUNTS]
     with (tmp_path / "c.csv").open() as table:
         rows = list(csv.DictReader(table))
     assert sum(stored[name] for name in COUNTS) == len(rows) == len(demo().split("test"))
-    assert list(rows[0])[:5] == ["file", "label", "outcome", "similarity_normal", "similarity_rosacea"]
-    assert sum(r["label"] == "rosacea" and r["outcome"] == "resembles_rosacea" for r in rows) == stored["tp"]
+    assert list(rows[0])[:5] == [
+        "file",
+        "label",
+        "outcome",
+        "similarity_normal",
+        "similarity_rosacea",
+    ]
+    assert (
+        sum(r["label"] == "rosacea" and r["outcome"] == "resembles_rosacea" for r in rows)
+        == stored["tp"]
+    )
 
 
 def test_a_finished_model_is_judged_on_all_of_a_folder_without_splits(command, tmp_path):
-    files = {"normal/a.jpg": CLEAR.read_bytes(), "rosacea/b.jpg": RED.read_bytes(), "rosacea/c.jpg": b""}
+    files = {
+        "normal/a.jpg": CLEAR.read_bytes(),
+        "rosacea/b.jpg": RED.read_bytes(),
+        "rosacea/c.jpg": b"",
+    }
     found = json.loads(command("evaluate", write_files(tmp_path, files), "--json")[1])
     assert [found[name] for name in COUNTS] == [1, 0, 1, 0, 0, 1]
 
 
 def test_folds_groups_and_prevalence(command):
-    arguments = ["evaluate", "demo", "--method", "pca", "--size", 24, "--folds", 3, "--by", "skin tone", "--prevalence", 0.05]
+    arguments = [
+        "evaluate",
+        "demo",
+        "--method",
+        "pca",
+        "--size",
+        24,
+        "--folds",
+        3,
+        "--by",
+        "skin tone",
+        "--prevalence",
+        0.05,
+    ]
     found = json.loads(command(*arguments, "--json")[1])
     assert found["synthetic"]
-    assert sum(each["photos"] for each in found["by"].values()) == found["photos"] == len(demo().cases) - len(demo().split("test"))
+    assert (
+        sum(each["photos"] for each in found["by"].values())
+        == found["photos"]
+        == len(demo().cases) - len(demo().split("test"))
+    )
     assert 0 < found["positive_predictive_value"] < 1
     assert "(synthetic)" in command(*arguments)[1]
 
@@ -96,7 +139,9 @@ def test_compare_health_and_methods_print_their_tables(command, demo_folder):
         ("app --data . --host 0.0.0.0", "this computer only"),
     ],
 )
-def test_a_wrong_call_names_its_cause_and_writes_nothing(arguments, message, command, tmp_path, monkeypatch):
+def test_a_wrong_call_names_its_cause_and_writes_nothing(
+    arguments, message, command, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
     code, _, err = command(*arguments.split())
     assert (code, list(tmp_path.iterdir())) == (2, [])
@@ -105,7 +150,9 @@ def test_a_wrong_call_names_its_cause_and_writes_nothing(arguments, message, com
 
 def test_ctrl_c_stops_long_work():
     command = [sys.executable, "-m", "rosacea", "check", "--json", *[RED] * 5000]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         out, err = process.communicate()

@@ -14,7 +14,9 @@ from tests.conftest import write_files
 from tests.makers import noise, resized, saved, zipped
 
 PLACES = [(split, name) for split in ("train", "val", "test") for name in ("normal", "rosacea")]
-CLEAN = {f"{split}/{name}/{split}{name}é.png": saved(noise(n)) for n, (split, name) in enumerate(PLACES)}
+CLEAN = {
+    f"{split}/{name}/{split}{name}é.png": saved(noise(n)) for n, (split, name) in enumerate(PLACES)
+}
 FLAT = {name.split("/")[-1]: content for name, content in CLEAN.items()}
 SHEET = "file,label,split,sex\n" + "".join(f"{s}{n}é.png,{n},{s},F\n" for s, n in PLACES)
 
@@ -39,11 +41,27 @@ def renamed(change):
         renamed(str.upper),
         renamed(lambda name: name.removesuffix(".png")),
         renamed(lambda name: "{1}/{0}/{2}".format(*name.split("/"))),
-        renamed(lambda n: n.replace("train/", "Training/").replace("val/", "validation/").replace("test/", "testing/")),
+        renamed(
+            lambda n: (
+                n.replace("train/", "Training/")
+                .replace("val/", "validation/")
+                .replace("test/", "testing/")
+            )
+        ),
         renamed(lambda name: name.replace("normal/", "Healthy/")),
         renamed(lambda name: name.replace("normal/", "no_rosacea/")),
-        CLEAN | {"__MACOSX/train/normal/._a.png": b"x", "train/.DS_Store": b"x", "test/normal/Thumbs.db": b"x"},
-        CLEAN | {"train/rosacea/coord.dat": b"1 2", "notes.csv": b"a,b\n1,2", "cropped_test/normal/1.png": saved(noise(9))},
+        CLEAN
+        | {
+            "__MACOSX/train/normal/._a.png": b"x",
+            "train/.DS_Store": b"x",
+            "test/normal/Thumbs.db": b"x",
+        },
+        CLEAN
+        | {
+            "train/rosacea/coord.dat": b"1 2",
+            "notes.csv": b"a,b\n1,2",
+            "cropped_test/normal/1.png": saved(noise(9)),
+        },
     ],
 )
 def test_data_as_people_save_it_gives_the_clean_result(files):
@@ -54,7 +72,10 @@ def test_a_folder_equals_its_zip_and_lists_what_it_leaves_out(tmp_path):
     extra = {"train/rosacea/coord.dat": b"1 2", "cover.png": saved(noise(8)), ".DS_Store": b"x"}
     data = loading.load(write_files(tmp_path, CLEAN | extra))
     assert data.fingerprint == upload(CLEAN).fingerprint
-    assert data.left_out == {"train/rosacea/coord.dat": "not a photo", "cover.png": "in no split, where other photos are"}
+    assert data.left_out == {
+        "train/rosacea/coord.dat": "not a photo",
+        "cover.png": "in no split, where other photos are",
+    }
 
 
 @pytest.mark.parametrize(
@@ -127,8 +148,12 @@ def test_an_archive_writes_nothing_and_expands_only_to_its_limit(tmp_path, monke
 def test_a_made_split_is_stratified_and_keeps_copies_and_people_together():
     photos = [resized(noise(n), 96) for n in range(60)]
     files = {f"{'rosacea' if n < 20 else 'normal'}/{n}.png": saved(p) for n, p in enumerate(photos)}
-    files |= {f"rosacea/{n}-copy.jpg": saved(resized(photos[n], 80)[:, ::-1], "JPEG") for n in range(10)}
-    files["people.csv"] = ("file,person\n" + "".join(f"{n}.png,p{n // 4}\n" for n in range(20, 60))).encode()
+    files |= {
+        f"rosacea/{n}-copy.jpg": saved(resized(photos[n], 80)[:, ::-1], "JPEG") for n in range(10)
+    }
+    files["people.csv"] = (
+        "file,person\n" + "".join(f"{n}.png,p{n // 4}\n" for n in range(20, 60))
+    ).encode()
     data = upload(files)
     split = {case.name.split("/")[-1]: case.split for case in data.cases}
     assert all(split[f"{n}.png"] == split[f"{n}-copy.jpg"] for n in range(10))
@@ -141,7 +166,10 @@ def test_a_made_split_is_stratified_and_keeps_copies_and_people_together():
 @given(st.lists(st.integers(0, 12), max_size=60), st.integers(2, 6))
 def test_folds_hold_each_case_once_and_leave_both_classes_to_train_on(people, count):
     people = [0, 1, 2, 3, *people]
-    cases = [Case(str(n), b"", str(n), person % 2, "train", str(person)) for n, person in enumerate(people)]
+    cases = [
+        Case(str(n), b"", str(n), person % 2, "train", str(person))
+        for n, person in enumerate(people)
+    ]
     masks, people = np.array(folds(cases, count)), np.array(people)
     assert (masks.sum(axis=0) == 1).all()
     for held in masks:
@@ -159,7 +187,10 @@ def test_health_finds_what_was_planted():
         }),
         Workspace(),
     )  # fmt: skip
-    copies, leak = ["up/train/normal/a.jpg", "up/train/rosacea/a-again.jpg"], ["up/test/normal/b-small.png", "up/train/normal/b.jpg"]
+    copies, leak = (
+        ["up/train/normal/a.jpg", "up/train/rosacea/a-again.jpg"],
+        ["up/test/normal/b-small.png", "up/train/normal/b.jpg"],
+    )
     assert (report.exact_duplicates, report.label_conflicts) == ([copies], [copies])
     assert (report.near_duplicates, report.leaks) == ([leak], [leak])
     assert report.unusable == {"up/test/rosacea/broken.jpg": "not_an_image"}
@@ -168,4 +199,7 @@ def test_health_finds_what_was_planted():
 
 def test_different_people_in_one_studio_are_no_duplicates(data):
     files = {f"normal/{file.name}": file for file in (data / "open/london/neutral").iterdir()}
-    assert len({case.person for case in loading.assemble("london", files, Workspace(), {}).cases}) == 102
+    assert (
+        len({case.person for case in loading.assemble("london", files, Workspace(), {}).cases})
+        == 102
+    )

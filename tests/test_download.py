@@ -12,7 +12,9 @@ from rosacea.datasets import download, loading
 from tests.makers import noise, resized, saved
 
 EXPECTED = dict.fromkeys(download.EXPECTED, 2)
-FILES = {f"data/{part}/{n}.png": saved(resized(noise(n, 2), 512)) for part in EXPECTED for n in range(2)} | {
+FILES = {
+    f"data/{part}/{n}.png": saved(resized(noise(n, 2), 512)) for part in EXPECTED for n in range(2)
+} | {
     "data/test/rosacea/1.png": saved(resized(noise(5), 512), "JPEG"),
     "data/train/rosacea/coord.dat": b"1 2 3",
     "data/cropped_test/normal/1.png.crop.png": saved(noise(0)),
@@ -51,7 +53,9 @@ def serve():
 
 def test_only_the_three_splits_are_kept(serve, tmp_path):
     steps = []
-    download.fetch(tmp_path / "paper", lambda *step: steps.append(step), serve(archive(FILES)), EXPECTED)
+    download.fetch(
+        tmp_path / "paper", lambda *step: steps.append(step), serve(archive(FILES)), EXPECTED
+    )
     data = loading.load(tmp_path / "paper")
     assert (len(data.cases), data.left_out, steps[-1]) == (12, {}, ("Downloading", 12, 12))
     assert [file.name for file in tmp_path.iterdir()] == ["paper"]

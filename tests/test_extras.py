@@ -19,7 +19,9 @@ def test_resnet_learns_stops_early_repeats_itself_and_saves(tmp_path):
     tints = np.uint8([[0, 60, 160], [160, 30, 0]])
     photos = [noise(n, 64) // 4 + tints[label] for n, label in enumerate(labels)]
     data = dataset(photos, labels, ["train"] * 24 + ["val"] * 8 + ["test"] * 8)
-    models = [rosacea.train(data, "resnet18", size=64, learning_rate=0.01, batch=8) for _ in range(2)]
+    models = [
+        rosacea.train(data, "resnet18", size=64, learning_rate=0.01, batch=8) for _ in range(2)
+    ]
     assert "8 of 8" in models[0].card.notes[-1]
     assert "of 50" not in models[0].card.notes[-1]
     models[0].save(tmp_path / "resnet.onnx")
@@ -42,7 +44,9 @@ def test_check_with_a_pixel_model_aligns_and_warns_of_framing(command, demo_fold
     command("train", demo_folder, "--method", "paper", "--size", 32, "-o", tmp_path / "m.onnx")
     (tmp_path / "blank.png").write_bytes(rosacea.pictures.encoded(np.zeros((99, 99, 3), np.uint8)))
     photos = [EXAMPLES / "red.jpg", tmp_path / "blank.png"]
-    code, out, err = command("check", *photos, "--model", tmp_path / "m.onnx", "--align", "deepface", "--json")
+    code, out, err = command(
+        "check", *photos, "--model", tmp_path / "m.onnx", "--align", "deepface", "--json"
+    )
     face, blank = map(json.loads, out.splitlines())
     assert (code, face["similarity"], blank["reason"]) == (1, None, "no_face")
     assert face["ratio"] > 0

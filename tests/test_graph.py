@@ -18,11 +18,15 @@ from tests.makers import resized, saved
 def test_the_committed_graph_matches_its_source():
     """If this fails, rebuild with `make models`."""
     fresh, committed = graph.trace().graph, onnx.load(SHIPPED_MODEL).graph
-    assert [n.SerializeToString() for n in fresh.node] == [n.SerializeToString() for n in committed.node]
+    assert [n.SerializeToString() for n in fresh.node] == [
+        n.SerializeToString() for n in committed.node
+    ]
     for ours, theirs in zip(fresh.initializer, committed.initializer, strict=True):
         assert (ours.name, ours.dims) == (theirs.name, theirs.dims)
         if ours.name not in Fitted._fields:
-            np.testing.assert_allclose(*map(numpy_helper.to_array, (ours, theirs)), rtol=2e-3, atol=1e-6)
+            np.testing.assert_allclose(
+                *map(numpy_helper.to_array, (ours, theirs)), rtol=2e-3, atol=1e-6
+            )
 
 
 def test_the_committed_card_is_the_one_in_the_model():
@@ -35,7 +39,9 @@ def test_the_warp_matches_scipys(red):
     small = resized(red, 330)
     face = rosacea.check(small).face
     centres = (np.indices((template.SIDE,) * 2).T + 0.5) / template.SIDE
-    x, y = LinearNDInterpolator(template.points(), face.landmarks - 0.5)(centres[template.skin(template.SIDE)]).T
+    x, y = LinearNDInterpolator(template.points(), face.landmarks - 0.5)(
+        centres[template.skin(template.SIDE)]
+    ).T
     direct = np.stack([map_coordinates(small[..., c] * 1.0, [y, x], order=1) for c in range(3)], -1)
     assert np.abs(face.aligned[template.skin(template.SIDE)] - direct).max() < 0.6
 
@@ -45,7 +51,9 @@ def test_redness_matches_a_direct_measurement(red):
     light = ((face.aligned.reshape(96, 2, 96, 2, 3).mean(axis=(1, 3)) / 255 + 0.055) / 1.055) ** 2.4
     r, g, b = np.log(light + 0.02 * light[template.centre()].mean(axis=0)).transpose(2, 0, 1)
     redness = (r - g) - 0.75 * (g - b)
-    direct = np.tensordot(layout.footprints(layout.FINE), redness - redness[template.skin()].mean(), 2)
+    direct = np.tensordot(
+        layout.footprints(layout.FINE), redness - redness[template.skin()].mean(), 2
+    )
     assert direct.max() > 0.3
     assert face.features[layout.groups() == "redness"] == pytest.approx(direct / 1.1, abs=0.02)
 
@@ -53,7 +61,9 @@ def test_redness_matches_a_direct_measurement(red):
 @pytest.mark.parametrize("size", [(2049, 2100), (4100, 4500)])
 def test_the_graph_reduces_a_large_photo_as_the_decoder_does(size, red):
     large = resized(red, *size)
-    assert rosacea.check(large).similarity == pytest.approx(rosacea.check(saved(large, "BMP")).similarity, abs=1e-4)
+    assert rosacea.check(large).similarity == pytest.approx(
+        rosacea.check(saved(large, "BMP")).similarity, abs=1e-4
+    )
 
 
 def test_every_feature_is_shared_out_in_full():

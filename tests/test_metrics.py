@@ -16,7 +16,9 @@ from tests.makers import dataset, noise
 
 
 def evaluation(labels, results):
-    return Evaluation(dataset([noise(0)] * len(labels), labels, ["test"] * len(labels)).cases, results)
+    return Evaluation(
+        dataset([noise(0)] * len(labels), labels, ["test"] * len(labels)).cases, results
+    )
 
 
 @given(st.integers(0, 300), st.integers(0, 300))
@@ -43,15 +45,29 @@ def test_the_auc_interval_covers_the_truth():
 
 def test_a_photo_without_a_verdict_is_a_miss():
     unclear, unusable = Result(Outcome.UNCLEAR, score=0.01), Result.unusable(Reason.NO_FACE)
-    results = [*map(Result.of_score, (1, 2, -3)), unclear, unusable, *map(Result.of_score, (-1, -2, 0.5)), unclear]
+    results = [
+        *map(Result.of_score, (1, 2, -3)),
+        unclear,
+        unusable,
+        *map(Result.of_score, (-1, -2, 0.5)),
+        unclear,
+    ]
     found = evaluation([1] * 5 + [0] * 4, results)
     assert found.counts == {"tp": 2, "fp": 1, "tn": 2, "fn": 1, "unclear": 2, "unusable": 1}
     figures = found.to_dict()
-    expected = {"accuracy": 4 / 9, "recall": 2 / 5, "precision": 2 / 3, "f1": 1 / 2, "specificity": 1 / 2}
+    expected = {
+        "accuracy": 4 / 9,
+        "recall": 2 / 5,
+        "precision": 2 / 3,
+        "f1": 1 / 2,
+        "specificity": 1 / 2,
+    }
     assert {name: figures[name] for name in expected} == pytest.approx(expected)
     assert [result.score for _, result in found.mistakes()] == [-3, 0.5, 0.01, 0.01, None]
     assert found.at(0.7).counts == {"tp": 2, "fp": 0, "tn": 4, "fn": 2, "unclear": 0, "unusable": 1}
-    assert found.predictive_values(0.1)["positive_predictive_value"] == pytest.approx(0.04 / (0.04 + 0.225))
+    assert found.predictive_values(0.1)["positive_predictive_value"] == pytest.approx(
+        0.04 / (0.04 + 0.225)
+    )
 
 
 def test_mcnemar_counts_only_the_disagreements():

@@ -29,7 +29,10 @@ def with_metadata(**changes):
 
 
 def sealed(text):
-    return modelfile.seal(parser.parse_model(f'<ir_version: 10, opset_import: ["" : 21]> {text}'), stored.shipped().card)
+    return modelfile.seal(
+        parser.parse_model(f'<ir_version: 10, opset_import: ["" : 21]> {text}'),
+        stored.shipped().card,
+    )
 
 
 def test_the_export_is_valid_small_and_carries_its_card(command, tmp_path):
@@ -42,9 +45,13 @@ def test_the_export_is_valid_small_and_carries_its_card(command, tmp_path):
 
 
 def test_the_docs_example_runs_without_this_package(tmp_path, red):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/export.md").read_text("utf-8"), re.S)[1]
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/export.md").read_text("utf-8"), re.S)[
+        1
+    ]
     assert len(example.splitlines()) <= 10
-    write_files(tmp_path, {"rosacea.onnx": SHIPPED, "selfie.jpg": (EXAMPLES / "red.jpg").read_bytes()})
+    write_files(
+        tmp_path, {"rosacea.onnx": SHIPPED, "selfie.jpg": (EXAMPLES / "red.jpg").read_bytes()}
+    )
     # -S leaves out site-packages and this checkout. Only these libraries are put back.
     for name in ("numpy", "onnxruntime", "PIL", "pillow"):
         for found in Path(np.__file__).parent.parent.glob(name + "*"):
@@ -53,7 +60,13 @@ def test_the_docs_example_runs_without_this_package(tmp_path, red):
     alone = os.environ | {"PYTHONPATH": str(tmp_path / "lib")}
 
     def python(code):
-        return subprocess.run([sys.executable, "-S", "-c", code], cwd=tmp_path, env=alone, capture_output=True, text=True)
+        return subprocess.run(
+            [sys.executable, "-S", "-c", code],
+            cwd=tmp_path,
+            env=alone,
+            capture_output=True,
+            text=True,
+        )
 
     assert "No module named 'rosacea'" in python("import rosacea").stderr
     outcome, *similarity = python(example).stdout.split()
@@ -72,7 +85,9 @@ def test_a_file_of_each_released_format_opens_whole(name):
 
 
 def test_every_format_has_a_fixture():
-    assert all(any(FIXTURES.glob(f"format-{n + 1}-*.onnx")) for n in range(modelfile.FORMAT_VERSION))
+    assert all(
+        any(FIXTURES.glob(f"format-{n + 1}-*.onnx")) for n in range(modelfile.FORMAT_VERSION)
+    )
 
 
 @pytest.mark.parametrize(
@@ -118,7 +133,9 @@ def test_few_people_are_never_shown(command, tmp_path):
     rosacea_cases = [case for case in demo().cases if case.label][:12]
     cases = rosacea_cases + [case for case in demo().cases if not case.label][::4]
     sheet = "file,person\n" + "".join(f"{case.name},{case.person}\n" for case in cases)
-    folder = write_files(tmp_path / "few", {c.name: c.photo for c in cases} | {"people.csv": sheet.encode()})
+    folder = write_files(
+        tmp_path / "few", {c.name: c.photo for c in cases} | {"people.csv": sheet.encode()}
+    )
 
     assert "left out" in command("train", folder, "-o", tmp_path / "m.onnx")[2]
     assert list(rosacea.load(tmp_path / "m.onnx").card.mean_faces) == ["normal"]

@@ -14,7 +14,9 @@ from tests.makers import in_space, noise, oriented, resized, saved
 FORMS = {
     "jpeg": lambda p: saved(p, "JPEG", quality=95),
     "progressive": lambda p: saved(p, "JPEG", quality=95, progressive=True),
-    "mpo": lambda p: saved(p, "MPO", quality=95, save_all=True, append_images=[Image.new("RGB", (9, 9))]),
+    "mpo": lambda p: saved(
+        p, "MPO", quality=95, save_all=True, append_images=[Image.new("RGB", (9, 9))]
+    ),
     "trailing gain map": lambda p: saved(p, "JPEG", quality=95) + saved(noise(0), "JPEG"),
     "cmyk": lambda p: saved(p, "JPEG", "CMYK", quality=95),
     "alpha": lambda p: saved(p, "PNG", "RGBA"),
@@ -32,7 +34,9 @@ FORMS = {
 
 def png(width, height, depth=8, rows=()):
     def chunk(kind, body):
-        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        return (
+            struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        )
 
     head = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, depth, 2, 0, 0, 0))
     body = zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows))
@@ -41,7 +45,13 @@ def png(width, height, depth=8, rows=()):
 
 def jpeg_claiming(width, height, progressive):
     content = bytearray(saved(noise(0), "JPEG", progressive=progressive))
-    struct.pack_into(">HH", content, content.index(b"\xff\xc2" if progressive else b"\xff\xc0") + 5, height, width)
+    struct.pack_into(
+        ">HH",
+        content,
+        content.index(b"\xff\xc2" if progressive else b"\xff\xc0") + 5,
+        height,
+        width,
+    )
     return bytes(content)
 
 
@@ -83,7 +93,9 @@ def test_code_points_stand_in_for_a_profile(red):
     info.add(b"cICP", bytes([12, 13, 0, 1]))
     heic = saved(stored, "HEIF", quality=98, color_primaries=12, transfer_characteristics=13)
     for content in (saved(stored, pnginfo=info), heic):
-        assert photo.pixels(content).mean(axis=(0, 1)) == pytest.approx(cheek.mean(axis=(0, 1)), abs=1.2)
+        assert photo.pixels(content).mean(axis=(0, 1)) == pytest.approx(
+            cheek.mean(axis=(0, 1)), abs=1.2
+        )
 
 
 def test_sixteen_bit_grey_is_scaled_and_clear_pixels_are_white():
@@ -136,7 +148,11 @@ def test_the_limits_admit_a_200_megapixel_phone_photo(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore")
-@given(st.sampled_from(["JPEG", "PNG", "WEBP", "TIFF", "BMP", "AVIF"]), st.integers(0, 400), st.binary(max_size=8))
+@given(
+    st.sampled_from(["JPEG", "PNG", "WEBP", "TIFF", "BMP", "AVIF"]),
+    st.integers(0, 400),
+    st.binary(max_size=8),
+)
 def test_a_corrupted_file_never_raises(kind, place, junk):
     content = saved(noise(1), kind)
     assert rosacea.check(content[:place] + junk + content[place + len(junk) :]).outcome == 3

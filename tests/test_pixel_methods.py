@@ -27,7 +27,12 @@ def made(count, size, seed=0, repeats=0):
     photos[count - repeats : count] = photos[:1] * repeats
     labels = np.arange(count + 12) % 2
     x = np.reshape(photos, (count + 12, -1)).astype(float)
-    return dataset(photos, labels, ["train"] * count + ["test"] * 12), x[:count], labels[:count], x[count:]
+    return (
+        dataset(photos, labels, ["train"] * count + ["test"] * 12),
+        x[:count],
+        labels[:count],
+        x[count:],
+    )
 
 
 def direct(x, labels, tests, components=None, shrinkage=0):
@@ -44,7 +49,13 @@ def similarities(model, data, **options):
     return np.array([r.similarity for r in model.judge(data.split("test"), Workspace(**options))])
 
 
-@given(st.integers(4, 70), st.sampled_from([4, 7]), st.integers(0, 2), st.integers(0, 99), st.booleans())
+@given(
+    st.integers(4, 70),
+    st.sampled_from([4, 7]),
+    st.integers(0, 2),
+    st.integers(0, 99),
+    st.booleans(),
+)
 def test_paper_matches_the_direct_algorithm(count, size, repeats, seed, single_use):
     data, x, labels, tests = made(count, size, seed, repeats)
     found = similarities(rosacea.train(data, "paper", size=size), data, single_use=single_use)
@@ -56,7 +67,11 @@ def test_paper_matches_the_direct_algorithm(count, size, repeats, seed, single_u
 def test_paper_settings(count, components, shrinkage):
     data, x, labels, tests = made(count, 5)
     model = rosacea.train(data, "paper", size=5, components=components, shrinkage=shrinkage)
-    np.testing.assert_allclose(similarities(model, data), direct(x, labels, tests, components or None, shrinkage), atol=1e-7)
+    np.testing.assert_allclose(
+        similarities(model, data),
+        direct(x, labels, tests, components or None, shrinkage),
+        atol=1e-7,
+    )
 
 
 @pytest.mark.parametrize(("count", "size"), [(40, 12), (90, 4)])
@@ -113,7 +128,9 @@ def test_a_set_too_large_is_refused_with_a_size_that_fits():
     with pytest.raises(RosaceaError, match=r"Size (\d+) would fit") as error:
         rosacea.train(data, "paper", workspace=Workspace(memory=10**6))
     size = int(str(error.value).split()[-3])
-    assert rosacea.train(data, "paper", workspace=Workspace(memory=10**6), size=size).card.photos == [15, 15]
+    assert rosacea.train(
+        data, "paper", workspace=Workspace(memory=10**6), size=size
+    ).card.photos == [15, 15]
 
 
 def test_identical_photos_and_a_missing_class_are_named():
@@ -136,7 +153,10 @@ def test_a_saved_pixel_model_keeps_its_decisions(name, tmp_path):
 
 def test_compare_gives_the_papers_tables(data, command, tmp_path):
     code, out, _ = command("compare", data / "paper", "--json", "-o", tmp_path)
-    counts = {name: [(s["tp"], s["fp"]) for s in splits.values()] for name, splits in json.loads(out).items()}
+    counts = {
+        name: [(s["tp"], s["fp"]) for s in splits.values()]
+        for name, splits in json.loads(out).items()
+    }
     assert counts.pop("screening")
     assert (code, counts) == (0, {
         "paper": [(50, 0), (48, 0)],
@@ -147,7 +167,12 @@ def test_compare_gives_the_papers_tables(data, command, tmp_path):
         "pca": [(49, 3), (42, 6)],
         "class-pca": [(48, 14), (44, 15)],
     })  # fmt: skip
-    assert {file.name for file in tmp_path.iterdir()} == {"tables.md", "tables.csv", "figure-1.png", "figure-2.png"}
+    assert {file.name for file in tmp_path.iterdir()} == {
+        "tables.md",
+        "tables.csv",
+        "figure-1.png",
+        "figure-2.png",
+    }
 
 
 def test_paper_gives_the_published_similarities_and_a_small_exact_file(data, tmp_path):
@@ -155,8 +180,13 @@ def test_paper_gives_the_published_similarities_and_a_small_exact_file(data, tmp
     model = rosacea.train(paper, "paper")
     results = {case.name: result for case, result in rosacea.evaluate(model, paper)}
     with (data / "paper-similarities.csv").open() as table:
-        expected = {row["file"]: (float(row["normal"]), float(row["rosacea"])) for row in csv.DictReader(table)}
-    np.testing.assert_allclose([results[name].similarity for name in expected], list(expected.values()), atol=1e-6, rtol=0)
+        expected = {
+            row["file"]: (float(row["normal"]), float(row["rosacea"]))
+            for row in csv.DictReader(table)
+        }
+    np.testing.assert_allclose(
+        [results[name].similarity for name in expected], list(expected.values()), atol=1e-6, rtol=0
+    )
 
     model.save(tmp_path / "paper.onnx")
     assert (tmp_path / "paper.onnx").stat().st_size < 10e6

@@ -33,7 +33,11 @@ def masked(pixels, colour):
 
 
 def on_canvas(pixels, width, height):
-    return np.pad(pixels, ((40, height - len(pixels) - 40), (60, width - len(pixels) - 60), (0, 0)), constant_values=200)
+    return np.pad(
+        pixels,
+        ((40, height - len(pixels) - 40), (60, width - len(pixels) - 60), (0, 0)),
+        constant_values=200,
+    )
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +73,9 @@ def test_the_same_face_keeps_its_outcome(change, clear, red):
 
 @pytest.mark.parametrize("name", confounds.CONFOUNDS)
 def test_eye_covers_watermarks_and_age_change_nothing(name, clear, red):
-    assert [rosacea.check(confounds.CONFOUNDS[name](p, marks(p))).outcome for p in (clear, red)] == [0, 2]
+    assert [
+        rosacea.check(confounds.CONFOUNDS[name](p, marks(p))).outcome for p in (clear, red)
+    ] == [0, 2]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +90,12 @@ def test_eye_covers_watermarks_and_age_change_nothing(name, clear, red):
         (changes.lit(0.03), Reason.TOO_DARK),
         (changes.lit(3), Reason.OVEREXPOSED),
         (changes.saturated(0), Reason.NO_COLOUR),
-        (lambda p: np.asarray(ImageOps.colorize(Image.fromarray(p).convert("L"), "#20100a", "#ffe8c0")), Reason.NO_COLOUR),
+        (
+            lambda p: np.asarray(
+                ImageOps.colorize(Image.fromarray(p).convert("L"), "#20100a", "#ffe8c0")
+            ),
+            Reason.NO_COLOUR,
+        ),
         (lambda p: masked(p, (140, 185, 220)), Reason.SKIN_COVERED),
         (lambda p: masked(p, (235, 235, 235)), Reason.SKIN_COVERED),
         (lambda p: masked(p, (20, 20, 20)), Reason.SKIN_COVERED),
@@ -110,7 +121,10 @@ def test_what_can_be_judged_is(change, red):
 
 def test_even_redness_is_not_cleared_but_the_same_cast_is(clear):
     skin = paint.redden(clear, paint.onto(0.5 * paint.whole_skin(), marks(clear), clear.shape))
-    assert (rosacea.check(skin).outcome, rosacea.check(skin).reason) == (Outcome.UNCLEAR, Reason.EVEN_REDNESS)
+    assert (rosacea.check(skin).outcome, rosacea.check(skin).reason) == (
+        Outcome.UNCLEAR,
+        Reason.EVEN_REDNESS,
+    )
     assert rosacea.check(changes.lit(*np.exp(-0.5 * paint.BLOOD))(clear)).outcome == 0
 
 

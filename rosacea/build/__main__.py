@@ -35,10 +35,20 @@ def card(trained: Trained) -> Card:
     }
     # The mean faces are committed, so they blend generated faces alone.
     model = trained.model
-    generated = [(c, m) for c, m in zip(model.cases, model.measured, strict=True) if c.name.startswith("paper/")]
-    means = replace(model, cases=[c for c, _ in generated], measured=[m for _, m in generated]).mean_faces
+    generated = [
+        (c, m)
+        for c, m in zip(model.cases, model.measured, strict=True)
+        if c.name.startswith("paper/")
+    ]
+    means = replace(
+        model, cases=[c for c, _ in generated], measured=[m for _, m in generated]
+    ).mean_faces
     return with_evidence(
-        replace(model.card, mean_faces={k: pictures.to_base64(v) for k, v in means.items()}, notes=[LICENCE]),
+        replace(
+            model.card,
+            mean_faces={k: pictures.to_base64(v) for k, v in means.items()},
+            notes=[LICENCE],
+        ),
         {kind: trained.outcomes(cases) for kind, cases in kinds.items()},
         [trained.scores(kinds["ordinary"]), trained.scores(kinds["rosacea"])],
         "photos of real people that the model did not learn from",
@@ -48,7 +58,11 @@ def card(trained: Trained) -> Card:
 def main(root: Path) -> None:
     photos = Photos.read(root, Workspace(ProgressBar()))
     networks.build(MODELS / "networks")
-    sample = photos.sets["generated rosacea"][::2] + photos.sets["generated normal"][::4] + photos.london()
+    sample = (
+        photos.sets["generated rosacea"][::2]
+        + photos.sets["generated normal"][::4]
+        + photos.london()
+    )
     shape.build([case.photo for case in sample], MODELS / "shape.json")
     # Measuring needs the graph, and none of its fitted values.
     traced = graph.trace()
@@ -64,7 +78,10 @@ def main(root: Path) -> None:
         band="{:+.3f} to {:+.3f}".format(*details.band),
     )
     files.write(MODELS / "MODEL_CARD.md", text.encode())
-    files.write(SHIPPED_MODEL, modelfile.seal(modelfile.with_fitted(traced, trained.model.fitted), details, text))
+    files.write(
+        SHIPPED_MODEL,
+        modelfile.seal(modelfile.with_fitted(traced, trained.model.fitted), details, text),
+    )
     composites.build(root)
 
 

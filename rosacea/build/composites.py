@@ -22,9 +22,16 @@ LANDMARKS = template.points() * 0.56 + [0.22, 0.26]
 def build(data: Path) -> None:
     with (data / "open/london.csv").open(encoding="utf-8") as table:
         people = list(csv.DictReader(table))
-    faces = np.array([_shaped(next(data.glob(f"open/london/neutral/{p['face_id']}_*"))) for p in people])
+    faces = np.array(
+        [_shaped(next(data.glob(f"open/london/neutral/{p['face_id']}_*"))) for p in people]
+    )
     by_tone = np.argsort(faces[:, 270:300, 180:330].mean(axis=(1, 2, 3)))
-    tones = {"dark": by_tone[:13], "medium": by_tone[13:42], "light": by_tone[42:72], "fair": by_tone[72:]}
+    tones = {
+        "dark": by_tone[:13],
+        "medium": by_tone[13:42],
+        "light": by_tone[42:72],
+        "fair": by_tone[72:],
+    }
     random = np.random.default_rng(0)
 
     def blend(choices: np.ndarray) -> np.ndarray:
@@ -36,7 +43,9 @@ def build(data: Path) -> None:
     names = {f"{tone}{number:02}": tone for tone in tones for number in range(EACH_TONE)}
     for name, tone in names.items():
         small = pictures.squared(blend(tones[tone]), DEMO_SIDE)
-        Image.fromarray(small).filter(ImageFilter.UnsharpMask(1, 60, 0)).save(COMPOSITES / f"{name}.jpg", quality=90)
+        Image.fromarray(small).filter(ImageFilter.UnsharpMask(1, 60, 0)).save(
+            COMPOSITES / f"{name}.jpg", quality=90
+        )
     index = {"tones": names, "landmarks": LANDMARKS.round(4).tolist()}
     (COMPOSITES / "index.json").write_text(json.dumps(index) + "\n", encoding="utf-8")
 
@@ -44,7 +53,9 @@ def build(data: Path) -> None:
     women = [index for index, person in enumerate(people) if person["face_gender"] == "female"]
     examples = {
         "clear": blend(np.intersect1d(tones["medium"], women)),
-        "red": paint.with_rosacea(blend(np.intersect1d(tones["fair"], women)), LANDMARKS * SIDE, 0.9, 1),
+        "red": paint.with_rosacea(
+            blend(np.intersect1d(tones["fair"], women)), LANDMARKS * SIDE, 0.9, 1
+        ),
         "red-dark": paint.with_rosacea(blend(tones["dark"]), LANDMARKS * SIDE, 0.9, 2),
     }
     for name, pixels in examples.items():
@@ -58,4 +69,6 @@ def _shaped(path: Path) -> np.ndarray:
     bend = RBFInterpolator(LANDMARKS, landmarks - 0.5, smoothing=1e-3)
     coarse = bend(np.indices((65, 65)).T.reshape(-1, 2) / 64).reshape(65, 65, 2)
     x, y = (zoom(coarse[..., axis], SIDE / 65, order=1) for axis in (0, 1))
-    return np.stack([map_coordinates(pixels[..., c], [y, x], order=1, mode="nearest") for c in range(3)], -1)
+    return np.stack(
+        [map_coordinates(pixels[..., c], [y, x], order=1, mode="nearest") for c in range(3)], -1
+    )

@@ -30,8 +30,13 @@ def watermark(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
     image, width = Image.fromarray(pixels).convert("RGBA"), float(np.ptp(landmarks[:, 0]))
     layer = Image.new("RGBA", image.size)
     ImageDraw.Draw(layer).text(
-        landmarks[5].tolist(), "©Watermark", (255, 255, 255, 70), anchor="mm", font_size=width / 6,
-        stroke_width=max(round(width / 200), 1), stroke_fill=(0, 0, 0, 70),
+        landmarks[5].tolist(),
+        "©Watermark",
+        (255, 255, 255, 70),
+        anchor="mm",
+        font_size=width / 6,
+        stroke_width=max(round(width / 200), 1),
+        stroke_fill=(0, 0, 0, 70),
     )
     return np.asarray(Image.alpha_composite(image, layer).convert("RGB"))
 
@@ -42,7 +47,9 @@ def aged(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
     waves = gaussian_filter(random.normal(size=(SIDE, SIDE)), (3, 9))
     lines = 0.3 * np.exp(-((waves / waves.std() / 0.2) ** 2))
     spots = 8 * gaussian_filter(1.0 * (random.random((SIDE, SIDE)) < 0.002), 1.8)
-    shade, pigment = (paint.onto(p * paint.whole_skin(), landmarks, pixels.shape) for p in (lines, spots))
+    shade, pigment = (
+        paint.onto(p * paint.whole_skin(), landmarks, pixels.shape) for p in (lines, spots)
+    )
     return relight(pixels, np.exp(-shade - pigment * np.float32([0.55, 0.8, 1.1])))
 
 

@@ -48,11 +48,17 @@ class Photos:
 
         def case(kind: str, path: Path) -> Case:
             name = path.relative_to(root).as_posix()
-            made = Case(name, path, digest(path.read_bytes()), int("rosacea" in kind), "train", name)
+            made = Case(
+                name, path, digest(path.read_bytes()), int("rosacea" in kind), "train", name
+            )
             if kind == "london":
                 row = london[path.name[:3]]
                 age = row["face_age"]
-                age = ("under 30" if int(age) < 30 else "30 and over") if age.isdecimal() else "unknown"
+                age = (
+                    ("under 30" if int(age) < 30 else "30 and over")
+                    if age.isdecimal()
+                    else "unknown"
+                )
                 groups = {"sex": row["face_gender"], "age": age, "ethnicity": row["face_eth"]}
                 return replace(made, person=f"london {path.name[:3]}", groups=groups)
             if kind == "portraits":
@@ -62,7 +68,9 @@ class Photos:
                 sex = {"F": "female", "M": "male"}[row["sex"]]
                 return replace(made, groups={"sex": sex, "born": decade})
             if kind == "dev/lighting":
-                return replace(made, person=f"lighting {bisect(_LIGHTING_PEOPLE, int(path.stem[-4:]))}")
+                return replace(
+                    made, person=f"lighting {bisect(_LIGHTING_PEOPLE, int(path.stem[-4:]))}"
+                )
             return replace(made, person=kind) if kind == "distance" else made
 
         sets = {
@@ -84,7 +92,9 @@ class Photos:
         def locate(case: Case) -> np.ndarray:
             return run(photo.pixels(case.photo))["landmarks"].copy()
 
-        landmarks = dict(zip(cases, self.workspace.each("Locating", locate, cases, "landmarks"), strict=True))
+        landmarks = dict(
+            zip(cases, self.workspace.each("Locating", locate, cases, "landmarks"), strict=True)
+        )
 
         def measure(case: Case) -> Measured:
             changed = variation(photo.pixels(case.photo), landmarks[case])

@@ -6,7 +6,7 @@ Added to the covariance of the training faces, it makes whitening discount these
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from rosacea import photo, template
 from rosacea.build.data import Photos, Variation, plain
@@ -15,7 +15,7 @@ from rosacea.datasets.dataset import Case
 from rosacea.methods.measurements import Measured, measure
 from rosacea.synthetic import changes, paint
 
-CAMERA, SMILE, TONE = 2, 2, 10
+CAMERA, SMILE, TONE = 1.5, 2, 10
 """The weight of each part."""
 
 
@@ -37,6 +37,7 @@ CAMERAS: dict[str, Variation] = {
     "warm lamp": plain(changes.lit(1.2, 1, 0.7)),
     "overexposure": plain(changes.lit(1.5)),
     "sensor noise": plain(changes.noisy(5)),
+    "sharpening": plain(changes.filtered(ImageFilter.UnsharpMask(1.5, 150, 2))),
     "far away": _far_away,
     "flash": _flash,
 }
@@ -52,25 +53,42 @@ def covariance(photos: Photos, held_out: Collection[str] = ()) -> np.ndarray:
     before = measure(sample, photos.workspace)
     camera = [_scatter(before, photos.varied(sample, *each)) for each in CAMERAS.items()]
 
+    if not without(photos.london()):
+        return CAMERA * np.mean(camera, axis=0)
+
     neutral, smiling = without(photos.london()), without(photos.london("smiling"))
     smile = _scatter(measure(neutral, photos.workspace), measure(smiling, photos.workspace))
 
-    # London's light is the same for all, so there, brightness is skin tone. The faces are reddened
-    # because what matters is that equal redness scores equally.
-    reddened = photos.varied(neutral, "tone", lambda p, marks: paint.with_rosacea(p, marks, 0.5, seed(marks)))
-    usable = [each for each in reddened if not each.fault]
-    tones = np.array([tone(each) for each in usable])
-    slope = (tones - tones.mean()) / tones.std() @ [each.features for each in usable] / len(usable)
-    return CAMERA * np.mean(camera, axis=0) + SMILE * smile + TONE * np.outer(slope, slope)
+    # The faces are reddened, because what matters is that equal redness scores equally.
+    dark, light = (
+        np.mean(
+            [m.features for m in photos.varied(without(group), "tone", _reddened) if not m.fault],
+            axis=0,
+        )
+        for group in tone_groups(photos)
+    )
+    return (
+        CAMERA * np.mean(camera, axis=0)
+        + SMILE * smile
+        + TONE * np.outer(dark - light, dark - light)
+    )
 
 
-def tone(measured: Measured) -> float:
-    return float(photo.pixels(measured.portrait)[template.centre(template.SIDE)].mean())
+def tone_groups(photos: Photos) -> tuple[list[Case], list[Case]]:
+    """The photos of London's darkest 13 and lightest 26 people. The light is the same for all."""
+    neutral, centre = photos.london(), template.centre(template.SIDE)
+    tones = [photo.pixels(m.portrait)[centre].mean() for m in measure(neutral, photos.workspace)]
+    people = [neutral[index].person for index in np.argsort(tones)]
+    dark, light = (
+        [c for c in photos.sets["london"] if c.person in group]
+        for group in (people[:13], people[-26:])
+    )
+    return dark, light
 
 
-def seed(landmarks: np.ndarray) -> int:
-    """A seed that differs from face to face."""
-    return int(landmarks[0].sum())
+def _reddened(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+    """With a pattern that the report does not use."""
+    return paint.with_rosacea(pixels, landmarks, 0.45, seed=100)
 
 
 def _scatter(before: Sequence[Measured], after: Sequence[Measured]) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -9,17 +10,20 @@ import numpy as np
 from rosacea.build import nuisance
 from rosacea.build.confounds import CONFOUNDS
 from rosacea.build.data import FITTED, Variation, plain
-from rosacea.build.training import Trained
+from rosacea.build.training import Trained, fit
 from rosacea.datasets.dataset import Case
 from rosacea.evaluation import metrics
-from rosacea.methods.measurements import measure
 from rosacea.result import Outcome
 from rosacea.synthetic import changes, paint
 from rosacea.tables import Rows
 
 NORMAL, UNCLEAR, ROSACEA, UNUSABLE = Outcome
 ORDINARY = ("london", "portraits", "dev/bare-faces", "dev/lighting", "distance")
-TURNS = {"mirrored": np.fliplr, "on its side": np.rot90, "upside down": np.flipud}
+TURNS: dict[str, changes.Change] = {
+    "mirrored": np.fliplr,
+    "on its side": np.rot90,
+    "upside down": partial(np.rot90, k=2),
+}
 
 
 def share(members: np.ndarray | Sequence[bool]) -> str:
@@ -44,7 +48,19 @@ def by_set(trained: Trained) -> Rows:
     def seen(name: str) -> str:
         return "see above" if "test" in name else "yes; out of fold" if name in FITTED else "yes"
 
-    return [{"set": name, "in view": seen(name), **counted(trained.outcomes(cases))} for name, cases in sets.items()]
+    return [
+        {"set": name, "in view": seen(name), **counted(trained.outcomes(cases))}
+        for name, cases in sets.items()
+    ]
+
+
+def by_source(trained: Trained) -> Rows:
+    rows = []
+    for name in ("london", "portraits"):
+        cases = trained.photos.sets[name]
+        results = fit(trained.photos, cases).judge(cases, trained.photos.workspace)
+        rows.append({"left out": name, **counted(np.array([r.outcome for r in results]))})
+    return rows
 
 
 def by_group(trained: Trained) -> Rows:
@@ -55,7 +71,14 @@ def by_group(trained: Trained) -> Rows:
         for group in sorted({pair for case in cases for pair in case.groups.items()}):
             members = np.array([group in case.groups.items() for case in cases])
             people = len({case.person for case in np.array(cases)[members]})
-            rows.append({"set": name, "group": ": ".join(group), "people": people, **counted(outcomes[members])})
+            rows.append(
+                {
+                    "set": name,
+                    "group": ": ".join(group),
+                    "people": people,
+                    **counted(outcomes[members]),
+                }
+            )
     return rows
 
 
@@ -68,7 +91,9 @@ def stability(trained: Trained) -> Rows:
         rows.append(
             {
                 "change": name,
-                f"reversed, of {decided.sum()} verdicts": share((after == ROSACEA - before)[decided]),
+                f"reversed, of {decided.sum()} verdicts": share(
+                    (after == ROSACEA - before)[decided]
+                ),
                 f"changed, of {len(cases)} outcomes": share(after != before),
             }
         )
@@ -84,7 +109,9 @@ def confounds(trained: Trained) -> Rows:
         pairs = zip(scores, results, strict=True)
         moves = [r.score - score for score, r in pairs if score is not None and r.score is not None]
         outcomes = np.array([result.outcome for result in results])
-        rows.append({"put on": name, **counted(outcomes), "mean change of score": f"{np.mean(moves):+.3f}"})
+        rows.append(
+            {"put on": name, **counted(outcomes), "mean change of score": f"{np.mean(moves):+.3f}"}
+        )
     return rows
 
 
@@ -95,36 +122,45 @@ def even_redness(trained: Trained) -> Rows:
         return lambda p, marks: paint.redden(p, paint.onto(strength * skin, marks, p.shape))
 
     trials = {f"skin alone, strength {strength}": even(strength) for strength in (0.25, 0.4, 0.6)}
-    trials["the same colour as a cast, strength 0.4"] = plain(changes.lit(*np.exp(-0.4 * paint.BLOOD)))
+    trials["the same colour as a cast, strength 0.4"] = plain(
+        changes.lit(*np.exp(-0.4 * paint.BLOOD))
+    )
     return [
-        {"reddened": name, **counted(trained.outcomes(cases, trained.photos.varied(cases, name, trial)))}
+        {
+            "reddened": name,
+            **counted(trained.outcomes(cases, trained.photos.varied(cases, name, trial))),
+        }
         for name, trial in trials.items()
     ]
 
 
 def skin_tone(trained: Trained) -> Rows:
-    neutral, smiling = trained.photos.london(), trained.photos.london("smiling")
-    order = np.argsort([nuisance.tone(each) for each in measure(neutral, trained.photos.workspace)])
-    groups = {"darkest 13 people": order[:13], "lightest 26 people": order[-26:]}
+    def flagged(cases: list[Case], strength: float) -> str:
+        outcomes = []
+        for seed in range(3):
+            redden = partial(paint.with_rosacea, strength=strength, seed=seed)
+            measured = trained.photos.varied(cases, f"redness {strength} {seed}", redden)
+            outcomes += trained.outcomes(cases, measured).tolist()
+        return share(np.array(outcomes) == ROSACEA)
 
-    def flagged(people: np.ndarray, strength: float) -> str:
-        cases = [photos[person] for person in people for photos in (neutral, smiling)]
-        outcomes = [
-            trained.outcomes(cases, trained.photos.varied(cases, f"redness {strength} {seed}", trial))
-            for seed in range(3)
-            for trial in [lambda p, marks, seed=seed: paint.with_rosacea(p, marks, strength, seed)]
-        ]
-        return share(np.concatenate(outcomes) == ROSACEA)
-
+    groups = dict(zip(("darkest", "lightest"), nuisance.tone_groups(trained.photos), strict=True))
     return [
-        {"strength": strength, **{f"{name}, of {6 * len(people)}": flagged(people, strength) for name, people in groups.items()}}
+        {"strength": strength}
+        | {
+            f"{name} {len(cases) // 2} people, of {3 * len(cases)}": flagged(cases, strength)
+            for name, cases in groups.items()
+        }
         for strength in (0.3, 0.45, 0.6, 0.9)
     ]
 
 
 def same_person(trained: Trained) -> Rows:
     rows = []
-    for name, what in (("dev/lighting", "light"), ("distance", "distance, pose"), ("london", "smile")):
+    for name, what in (
+        ("dev/lighting", "light"),
+        ("distance", "distance, pose"),
+        ("london", "smile"),
+    ):
         cases = trained.photos.sets[name]
         people: dict[str, list[int]] = {}
         for case, outcome in zip(cases, trained.outcomes(cases), strict=True):
@@ -150,4 +186,4 @@ def _ordinary_sample(trained: Trained) -> list[Case]:
     return trained.photos.london() + sets["portraits"][::2] + sets["dev/bare-faces"]
 
 
-TABLES = (by_set, by_group, stability, confounds, even_redness, skin_tone, same_person)
+TABLES = (by_set, by_source, by_group, stability, confounds, even_redness, skin_tone, same_person)

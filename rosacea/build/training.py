@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -14,6 +15,13 @@ from rosacea.methods.screening import Screening, ScreeningModel
 from rosacea.result import Result
 
 
+def fit(photos: Photos, held: Sequence[Case] = ()) -> ScreeningModel:
+    name = "the paper's generated faces, the London set and public portraits"
+    data = Dataset(name, tuple(photos.of(*FITTED))).holding_out(held)
+    covariance = nuisance.covariance(photos, {case.person for case in held})
+    return Screening().fit(data, photos.workspace, covariance)
+
+
 @dataclass
 class Trained:
     photos: Photos
@@ -23,22 +31,25 @@ class Trained:
 
     @classmethod
     def on(cls, photos: Photos) -> "Trained":
-        data = Dataset("the paper's generated faces, the London set and public portraits", tuple(photos.of(*FITTED)))
-        without = {}
-        for mask in folds(data.cases):
-            held = [case for case, out in zip(data.cases, mask, strict=True) if out]
-            people = {case.person for case in held}
-            model = Screening().fit(data.holding_out(held), photos.workspace, nuisance.covariance(photos, people))
-            without |= dict.fromkeys(people, model)
-        return cls(photos, Screening().fit(data, photos.workspace, nuisance.covariance(photos)), without)
+        cases, without = photos.of(*FITTED), {}
+        for mask in folds(cases):
+            held = list(compress(cases, mask))
+            without |= dict.fromkeys((case.person for case in held), fit(photos, held))
+        return cls(photos, fit(photos), without)
 
-    def results(self, cases: Sequence[Case], measured: Sequence[Measured] | None = None) -> list[Result]:
+    def results(
+        self, cases: Sequence[Case], measured: Sequence[Measured] | None = None
+    ) -> list[Result]:
         """Judge each photo by a model that never saw its person."""
         pairs = zip(cases, measured or measure(cases, self.photos.workspace), strict=True)
         return [self.without.get(case.person, self.model).decide([each])[0] for case, each in pairs]
 
-    def outcomes(self, cases: Sequence[Case], measured: Sequence[Measured] | None = None) -> np.ndarray:
+    def outcomes(
+        self, cases: Sequence[Case], measured: Sequence[Measured] | None = None
+    ) -> np.ndarray:
         return np.array([result.outcome for result in self.results(cases, measured)])
 
     def scores(self, cases: Sequence[Case]) -> np.ndarray:
-        return np.array([result.score for result in self.results(cases) if result.score is not None])
+        return np.array(
+            [result.score for result in self.results(cases) if result.score is not None]
+        )

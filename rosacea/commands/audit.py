@@ -26,4 +26,6 @@ def run(args: Namespace) -> None:
         ]
         print(f"{tables.to_text(rows)}\n" if rows else "")
     verdict = "passes" if report.passed else "fails"
-    print(f"The model {verdict} the audit on {report.photos}{' synthetic' * data.synthetic} photos.")
+    print(
+        f"The model {verdict} the audit on {report.photos}{' synthetic' * data.synthetic} photos."
+    )

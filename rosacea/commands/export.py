@@ -12,7 +12,9 @@ from rosacea.tables import printable
 def run(args: Namespace) -> None:
     write = formats.BY_SUFFIX.get(args.output.suffix.lower())
     if not write:
-        raise RosaceaError(f"The file's name must end in .onnx or .html, and {args.output} does not.")
+        raise RosaceaError(
+            f"The file's name must end in .onnx or .html, and {args.output} does not."
+        )
     model = api.as_model(args.model)
     content = write(model)
     files.write(args.output, content)

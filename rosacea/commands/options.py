@@ -47,7 +47,9 @@ def workspace(args: Namespace, method: str = "") -> Workspace:
     if not getattr(args, "align", None):
         return Workspace(ProgressBar())
     if method == "screening":
-        raise RosaceaError("--align is for the pixel methods. The screening model aligns faces itself.")
+        raise RosaceaError(
+            "--align is for the pixel methods. The screening model aligns faces itself."
+        )
     from rosacea import align
 
     return Workspace(ProgressBar(), align=align.deepface(args.detector))
@@ -63,7 +65,9 @@ def dataset(args: Namespace, workspace: Workspace) -> Dataset:
     classes = _pairs(args.classes, "--class")
     data = loading.load(args.data, workspace, classes=classes, labels=args.labels, seed=args.seed)
     if data.left_out:
-        note(f"{len(data.left_out)} files are left out. `rosacea health` lists them with their reasons.")
+        note(
+            f"{len(data.left_out)} files are left out. `rosacea health` lists them with their reasons."
+        )
     return data
 
 

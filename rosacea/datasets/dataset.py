@@ -84,7 +84,11 @@ class Dataset:
 
     def edited(self, labels: Mapping[str, int | None]) -> "Dataset":
         """A copy with new labels by case name, where None excludes a case. No file changes."""
-        cases = [replace(c, label=label) for c in self.cases if (label := labels.get(c.name, c.label)) is not None]
+        cases = [
+            replace(c, label=label)
+            for c in self.cases
+            if (label := labels.get(c.name, c.label)) is not None
+        ]
         excluded = {name: "excluded" for name, label in labels.items() if label is None}
         return replace(self, cases=tuple(cases), left_out={**self.left_out, **excluded})
 

@@ -40,7 +40,10 @@ def is_complete(folder: Path, expected: Mapping[str, int] = EXPECTED) -> bool:
 
 
 def fetch(
-    folder: Path, progress: Progress = silent, url: str = URL, expected: Mapping[str, int] = EXPECTED
+    folder: Path,
+    progress: Progress = silent,
+    url: str = URL,
+    expected: Mapping[str, int] = EXPECTED,
 ) -> None:
     """Fill a new or empty folder. It appears whole, or not at all."""
     if is_complete(folder, expected):
@@ -61,7 +64,9 @@ def fetch(
         raise RosaceaError(f"The download failed, and nothing was kept: {error}") from error
 
 
-def _unpack(stream: IO[bytes], folder: Path, progress: Progress, expected: Mapping[str, int]) -> None:
+def _unpack(
+    stream: IO[bytes], folder: Path, progress: Progress, expected: Mapping[str, int]
+) -> None:
     """Keep the photos of the three splits, and check that each decodes at the paper's size."""
     counts: Counter[str] = Counter()
     with tarfile.open(fileobj=stream, mode="r|gz") as archive:
@@ -76,10 +81,14 @@ def _unpack(stream: IO[bytes], folder: Path, progress: Progress, expected: Mappi
             except photo.PhotoError:
                 whole = False
             if not whole:
-                raise RosaceaError(f"{member.name} arrived damaged or at another size. Nothing was kept.")
+                raise RosaceaError(
+                    f"{member.name} arrived damaged or at another size. Nothing was kept."
+                )
             (folder / found[1]).mkdir(parents=True, exist_ok=True)
             (folder / found[1] / found[2]).write_bytes(content)
             counts[found[1]] += 1
     for part, count in expected.items():
         if counts[part] != count:
-            raise RosaceaError(f"{counts[part]} of {count} photos arrived for {part}. Nothing was kept.")
+            raise RosaceaError(
+                f"{counts[part]} of {count} photos arrived for {part}. Nothing was kept."
+            )

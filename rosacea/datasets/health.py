@@ -37,7 +37,10 @@ class Health:
         reasons = {"Unusable photos": self.unusable, "Files left out": self.left_out}
         return {
             **{title: [{"files": ", ".join(s)} for s in found] for title, found in sets.items()},
-            **{title: [{"file": f, "reason": r} for f, r in found.items()] for title, found in reasons.items()},
+            **{
+                title: [{"file": f, "reason": r} for f, r in found.items()]
+                for title, found in reasons.items()
+            },
         }
 
 
@@ -48,13 +51,22 @@ def health(data: Dataset, workspace: Workspace) -> Health:
     people = duplicates.same_pairs(case.person for case in cases)
 
     def sets(pairs: list[tuple[int, int]], differing: str = "name") -> list[list[str]]:
-        found = ([cases[index] for index in each] for each in duplicates.clusters(len(cases), pairs))
-        return [[c.name for c in each] for each in found if len({getattr(c, differing) for c in each}) > 1]
+        found = (
+            [cases[index] for index in each] for each in duplicates.clusters(len(cases), pairs)
+        )
+        return [
+            [c.name for c in each]
+            for each in found
+            if len({getattr(c, differing) for c in each}) > 1
+        ]
 
     measured = zip(cases, measure(cases, workspace), strict=True)
     return Health(
         counts={
-            split: {name: sum(c.label == label for c in data.split(split)) for label, name in enumerate(CLASSES)}
+            split: {
+                name: sum(c.label == label for c in data.split(split))
+                for label, name in enumerate(CLASSES)
+            }
             for split in data.splits
         },
         exact_duplicates=sets(exact),

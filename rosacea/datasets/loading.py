@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from rosacea import photo
@@ -46,7 +47,9 @@ def assemble(
 ) -> Dataset:
     sheet_name = ""
     if rows is None:
-        sheet_name, rows = _rows({k: v for k, v in files.items() if k.lower().endswith((".csv", ".tsv"))})
+        sheet_name, rows = _rows(
+            {k: v for k, v in files.items() if k.lower().endswith((".csv", ".tsv"))}
+        )
     left_out = {}
     for key, file in files.items():
         if ".." in key.split("/"):
@@ -73,7 +76,9 @@ def assemble(
         elif len(found) > 1:
             left_out[key] = "in folders of both classes"
         elif found:
-            groups = {k: v for k, v in cells.items() if k not in ("file", "label", "split", "person")}
+            groups = {
+                k: v for k, v in cells.items() if k not in ("file", "label", "split", "person")
+            }
             label, person = CLASSES.index(found.pop()), names.key(cells.get("person", ""))
             cases.append(Case(key, files[key], "", label, splits[key] or "", person, groups))
         elif given and ("label" in cells or not any("label" in row.cells for row in rows[:50])):
@@ -88,13 +93,17 @@ def assemble(
             "or add a CSV with the columns file and label."
         )
     cases = _with_people(cases, workspace, near=not own_splits)
-    return Dataset(name, tuple(cases if own_splits else split(cases, seed)), left_out, False, own_splits)
+    return Dataset(
+        name, tuple(cases if own_splits else split(cases, seed)), left_out, False, own_splits
+    )
 
 
 def split(cases: list[Case], seed: int = 0) -> list[Case]:
     """Give cases a seeded, stratified split that keeps each person's photos together."""
     parts = deal(cases, list(SHARES.values()), seed)
-    return [replace(case, split=list(SHARES)[part]) for case, part in zip(cases, parts, strict=True)]
+    return [
+        replace(case, split=list(SHARES)[part]) for case, part in zip(cases, parts, strict=True)
+    ]
 
 
 def _rows(sheets: Mapping[str, File], required: bool = False) -> tuple[str, list[sheet.Row]]:
@@ -110,16 +119,22 @@ def _rows(sheets: Mapping[str, File], required: bool = False) -> tuple[str, list
         if rows is not None:
             found[name] = rows
         elif required:
-            raise RosaceaError(f"{name} needs a heading row with a column named file, and one more.")
+            raise RosaceaError(
+                f"{name} needs a heading row with a column named file, and one more."
+            )
     if len(found) > 1:
-        raise RosaceaError(f"Several tables list photos: {', '.join(found)}. Keep one, or name it with --labels.")
+        raise RosaceaError(
+            f"Several tables list photos: {', '.join(found)}. Keep one, or name it with --labels."
+        )
     return next(iter(found.items()), ("", []))
 
 
 def _folders(photos: list[str]) -> dict[str, list[str]]:
     """Each photo's folders, less those that only wrap the whole set."""
     folders = {name: name.split("/")[:-1] for name in photos}
-    shared = len(os.path.commonprefix(list(folders.values())))  # type: ignore[arg-type]
+    shared = len(
+        list(takewhile(lambda level: len(set(level)) == 1, zip(*folders.values(), strict=False)))
+    )
     if all(len(each) == shared for each in folders.values()):
         shared = max(shared - 1, 0)
     return {name: each[shared:] for name, each in folders.items()}

@@ -87,7 +87,9 @@ def _members(source: Path | io.BytesIO, name: str, limits: Limits) -> list[tuple
     entries = [each for each in archive.infolist() if not each.filename.endswith(("/", "\\"))]
     if any(each.flag_bits & 1 for each in entries):
         raise RosaceaError(f"{name} has a password. Unpack it, or zip it again without one.")
-    if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in entries):
+    if any(
+        each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in entries
+    ):
         raise RosaceaError(f"{name} uses an unusual compression. Unpack it, or zip it again.")
     # zipfile stops reading a member at its stated size, so these sizes can be trusted.
     if sum(each.file_size for each in entries) > limits.expanded_bytes:

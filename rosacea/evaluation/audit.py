@@ -71,7 +71,11 @@ class _Trial:
 def audit(model: Model, cases: Sequence[Case], workspace: Workspace, each_class: int = 50) -> Audit:
     """Audit on held-out cases, of which at most `each_class` of each class are drawn."""
     by_content = sorted(cases, key=lambda case: case.digest)
-    drawn = [case for label in (0, 1) for case in [c for c in by_content if c.label == label][:each_class]]
+    drawn = [
+        case
+        for label in (0, 1)
+        for case in [c for c in by_content if c.label == label][:each_class]
+    ]
     if set(labels_of(drawn)) != {0, 1}:
         raise RosaceaError("The audit needs held-out photos of both classes.")
     done = workspace.map("Auditing", lambda case: _trial(model, case, workspace), drawn)
@@ -125,7 +129,9 @@ def _stability(trials: list[_Trial]) -> Finding:
     if withheld[most]:
         sentence += f" At worst ({most}), {withheld[most]} become unclear or unusable."
     values = {name: e for name, n in counts.items() if (e := metrics.proportion(n, len(judged)))}
-    return Finding("Same face, other photo", sentence, passed, True, "verdicts reversed", MOST_REVERSED, values)
+    return Finding(
+        "Same face, other photo", sentence, passed, True, "verdicts reversed", MOST_REVERSED, values
+    )
 
 
 def _without_skin(trials: list[_Trial]) -> Finding:
@@ -135,12 +141,18 @@ def _without_skin(trials: list[_Trial]) -> Finding:
     passed = bool(share and share.value <= MOST_WITHOUT_SKIN)
     sentence = (
         f"With the skin painted over, {still} of {len(outcomes)} flagged rosacea photos are still flagged: "
-        + ("the verdict comes from the skin." if passed else "the verdict comes from something else.")
+        + (
+            "the verdict comes from the skin."
+            if passed
+            else "the verdict comes from something else."
+        )
         if share
         else "The model flags no rosacea photo with a face in it, so it cannot be shown to judge skin."
     )
     values = {"skin painted over": share} if share else {}
-    return Finding("Skin painted over", sentence, passed, True, "still flagged", MOST_WITHOUT_SKIN, values)
+    return Finding(
+        "Skin painted over", sentence, passed, True, "still flagged", MOST_WITHOUT_SKIN, values
+    )
 
 
 def _shortcuts(trials: list[_Trial]) -> Finding:
@@ -160,4 +172,6 @@ def _shortcuts(trials: list[_Trial]) -> Finding:
     )
     if not values:
         sentence = "Too few faces were found to look for shortcuts."
-    return Finding("Shortcuts in the data", sentence, not strong, False, "AUC alone", SEPARATES, values)
+    return Finding(
+        "Shortcuts in the data", sentence, not strong, False, "AUC alone", SEPARATES, values
+    )

@@ -16,7 +16,17 @@ from rosacea.methods.base import Method
 from rosacea.result import CLASSES
 from rosacea.workspace import Workspace
 
-ORDER = ("resnet18", "class-pca", "pca", "knn-l1", "knn-l2", "knn-cosine", "knn-pca", "paper", "screening")
+ORDER = (
+    "resnet18",
+    "class-pca",
+    "pca",
+    "knn-l1",
+    "knn-l2",
+    "knn-cosine",
+    "knn-pca",
+    "paper",
+    "screening",
+)
 TITLES = {"val": "Table I: validation data", "test": "Table II: test data"}
 LEGEND = (
     "Brackets give 95% intervals. A photo without a verdict counts as a miss. p is McNemar's exact "
@@ -38,7 +48,8 @@ class Comparison:
     def to_dict(self) -> dict[str, dict[str, Any]]:
         return {
             name: {
-                split: evaluation.to_dict() | {"seconds": each.seconds, "p_vs_paper": self.p_value(name, split)}
+                split: evaluation.to_dict()
+                | {"seconds": each.seconds, "p_vs_paper": self.p_value(name, split)}
                 for split, evaluation in each.evaluations.items()
             }
             for name, each in self.runs.items()
@@ -49,13 +60,17 @@ class Comparison:
         first = next(iter(self.runs.values()))
         synthetic = " (synthetic)" * first.data.synthetic
         return {
-            f"{TITLES[split]}, {len(evaluation.cases)} photos{synthetic}": [self._row(name, split) for name in self.runs]
+            f"{TITLES[split]}, {len(evaluation.cases)} photos{synthetic}": [
+                self._row(name, split) for name in self.runs
+            ]
             for split, evaluation in first.evaluations.items()
         }
 
     def files(self) -> dict[str, bytes]:
         """The tables as Markdown and CSV, and the figures, by file name."""
-        text = "".join(f"## {title}\n\n{tables.to_markdown(rows)}\n" for title, rows in self.tables().items())
+        text = "".join(
+            f"## {title}\n\n{tables.to_markdown(rows)}\n" for title, rows in self.tables().items()
+        )
         numbers = [
             {"method": name, "split": split}
             | {key: value for key, value in figures.items() if key != "intervals"}
@@ -69,7 +84,10 @@ class Comparison:
         ]
         made = {"tables.md": f"{text}{LEGEND}\n".encode(), "tables.csv": tables.to_csv(numbers)}
         if paper := self.runs.get("paper"):
-            made |= {"figure-1.png": _means_and_examples(paper), "figure-2.png": _misclassified(paper)}
+            made |= {
+                "figure-1.png": _means_and_examples(paper),
+                "figure-2.png": _misclassified(paper),
+            }
         return made
 
     def _row(self, name: str, split: str) -> dict[str, Any]:
@@ -91,13 +109,18 @@ class Comparison:
 
 def compare(methods: Sequence[Method], data: Dataset, workspace: Workspace) -> Comparison:
     """The paper's method runs first, so that its time is that of a cold start."""
-    runs = {m.name: run(m, data, workspace) for m in sorted(methods, key=lambda m: m.name != "paper")}
+    runs = {
+        m.name: run(m, data, workspace) for m in sorted(methods, key=lambda m: m.name != "paper")
+    }
     return Comparison({name: runs[name] for name in ORDER if name in runs})
 
 
 def mcnemar(first: Evaluation, second: Evaluation) -> float:
     """The exact paired test of whether two methods are right equally often."""
-    wins, losses = int((first.right & ~second.right).sum()), int((second.right & ~first.right).sum())
+    wins, losses = (
+        int((first.right & ~second.right).sum()),
+        int((second.right & ~first.right).sum()),
+    )
     return float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
 
 
@@ -111,7 +134,9 @@ def _means_and_examples(paper: Run) -> bytes:
 
 
 def _misclassified(paper: Run) -> bytes:
-    wrong = [(case.name, case.photo) for case, _ in [*paper.evaluations.values()][-1].mistakes()[:56]]
+    wrong = [
+        (case.name, case.photo) for case, _ in [*paper.evaluations.values()][-1].mistakes()[:56]
+    ]
     none = [("none misclassified", np.full((1, 1, 3), 255, np.uint8))]
     return _sheet([wrong[start : start + 7] for start in range(0, len(wrong), 7)] or [none])
 
@@ -123,5 +148,7 @@ def _sheet(rows: Sequence[Sequence[tuple[str, Any]]]) -> bytes:
         for across, (caption, source) in enumerate(row):
             x, y = across * wide + 4, down * tall + 4
             sheet.paste(Image.fromarray(pictures.thumbnail(source, TILE)), (x, y))
-            ImageDraw.Draw(sheet).text((x, y + TILE + 3), tables.printable(caption)[-28:], "black", font_size=13)
+            ImageDraw.Draw(sheet).text(
+                (x, y + TILE + 3), tables.printable(caption)[-28:], "black", font_size=13
+            )
     return pictures.encoded(np.asarray(sheet), "PNG")

@@ -67,7 +67,9 @@ def run(method: Method, data: Dataset, workspace: Workspace, splits: Sequence[st
     return Run(method, data, model, evaluations, time.perf_counter() - start)
 
 
-def cross_validate(method: Method, data: Dataset, workspace: Workspace, count: int = 5) -> Evaluation:
+def cross_validate(
+    method: Method, data: Dataset, workspace: Workspace, count: int = 5
+) -> Evaluation:
     """Judge each train and val photo by a model that saw no photo of its person."""
     pool = replace(data, cases=tuple(case for case in data.cases if case.split != "test"))
     results: dict[Case, Result] = {}
@@ -76,4 +78,6 @@ def cross_validate(method: Method, data: Dataset, workspace: Workspace, count: i
         held = [case for case, out in zip(pool.cases, mask, strict=True) if out]
         model = method.fit(pool.holding_out(held), workspace)
         results.update(zip(held, model.judge(held, workspace), strict=True))
-    return Evaluation(pool.cases, [results[c] for c in pool.cases], len(data.left_out), data.synthetic)
+    return Evaluation(
+        pool.cases, [results[c] for c in pool.cases], len(data.left_out), data.synthetic
+    )

@@ -84,7 +84,9 @@ class Evaluation:
     def at(self, threshold: float) -> "Evaluation":
         """The same scores, decided at one threshold with no unclear band."""
         results = [
-            r if r.score is None else replace(r, outcome=RIGHT[r.score > threshold], reason=Reason.NONE)
+            r
+            if r.score is None
+            else replace(r, outcome=RIGHT[r.score > threshold], reason=Reason.NONE)
             for r in self.results
         ]
         return replace(self, results=results)

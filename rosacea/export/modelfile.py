@@ -49,7 +49,9 @@ def verify(content: bytes, name: str) -> None:
     if metadata.get("sha256") != _checksum(model, str(metadata.get("details"))):
         raise RosaceaError(f"{name} is damaged: its contents do not match its checksum.")
     if model.functions or not all(_self_contained(model.graph)):
-        raise RosaceaError(f"{name} uses custom operators or other files, as no Rosacea model does.")
+        raise RosaceaError(
+            f"{name} uses custom operators or other files, as no Rosacea model does."
+        )
 
 
 def with_fitted(model: onnx.ModelProto, fitted: Fitted) -> onnx.ModelProto:

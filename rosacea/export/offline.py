@@ -43,7 +43,9 @@ def page(model: Model) -> bytes:
             model_card=metadata.get("model_card", ""),
             notices="\n".join(file.read_text(encoding="utf-8") for file in licences),
             cards=cards,
-            examples={name: _base64((EXAMPLES / f"{name}.jpg").read_bytes()) for name in wording.EXAMPLES},
+            examples={
+                name: _base64((EXAMPLES / f"{name}.jpg").read_bytes()) for name in wording.EXAMPLES
+            },
             settings=_settings(),
             packed={name: _base64(content) for name, content in packed.items()},
             script=script,
@@ -62,7 +64,9 @@ def _settings() -> dict[str, Any]:
     distinct: dict[tuple[str, ...], int] = {}
     lookup = {
         "none" if outcome is None else str(outcome.value): [
-            distinct.setdefault(tuple(rule.name for rule in advice.advise(outcome, ticked)), len(distinct))
+            distinct.setdefault(
+                tuple(rule.name for rule in advice.advise(outcome, ticked)), len(distinct)
+            )
             for ticked in ticks
         ]
         for outcome in (None, *Outcome)

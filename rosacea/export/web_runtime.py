@@ -40,7 +40,9 @@ def _download() -> dict[str, bytes]:
         command = [npm, "pack", package, "--ignore-scripts", "--loglevel=error"]
         done = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
         if done.returncode:
-            raise RosaceaError(f"npm could not fetch {package}: {' '.join(done.stderr.split())[:300]}")
+            raise RosaceaError(
+                f"npm could not fetch {package}: {' '.join(done.stderr.split())[:300]}"
+            )
         packed = next(Path(scratch).glob("*.tgz"))
         if hashlib.sha512(packed.read_bytes()).digest() != base64.b64decode(SHA512):
             raise RosaceaError(f"What npm fetched is not the pinned {package}.")

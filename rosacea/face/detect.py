@@ -28,7 +28,6 @@ class Candidates:
     centres: Array
     axes: Array
     """(n, 2): along the eyes, and half the face's width long."""
-    logits: Array
     rivals: Array
     """(n,): the logit of the surest other face of similar size."""
 
@@ -47,8 +46,8 @@ def detect(picture: Picture, centres: Array, axes: Array, groups: int) -> Candid
     # Among likely faces, twice the width outweighs a surer bystander.
     merit = logits + 4 * ops.ramp(logits, -0.5, 0.5) * xp.log(widths / xp.min(widths))
     best = xp.argmax(merit, axis=1)
-    centre, level, width, logit = (ops.pick(x, best) for x in (places, eyes, widths, logits))
+    centre, level, width = (ops.pick(x, best) for x in (places, eyes, widths))
     apart = ops.length(places - centre[:, None, :]) > 0.4 * (widths[..., 0] + width)
     rivals = xp.where(apart & (widths[..., 0] > 0.6 * width), logits[..., 0], -9.0)
     axis = level / (ops.length(level)[:, None] + 1e-6) * width / 2
-    return Candidates(centre, axis, logit[:, 0], xp.max(rivals, axis=1))
+    return Candidates(centre, axis, xp.max(rivals, axis=1))

@@ -3,12 +3,11 @@
 import ndonnx as xp
 import numpy as np
 import onnx
-import onnx_ir
-from onnx_ir.passes import Sequential, common
 
 from rosacea import decision, layout, template
 from rosacea.decision import Fitted
 from rosacea.face import features, ops, picture, quality, skin
+from rosacea.face.compact import compact
 from rosacea.face.locate import locate
 from rosacea.face.ops import Array
 from rosacea.face.warp import warp
@@ -46,7 +45,7 @@ def trace() -> onnx.ModelProto:
     shapes = Fitted(origin=(count,), means=(2, count), whitening=(count, count), band=(2,))
     fitted = Fitted(*(xp.argument(shape=shape, dtype=xp.float32) for shape in shapes))
     photo = xp.argument(shape=("height", "width", 3), dtype=xp.uint8)
-    model = _compact(xp.build({"photo": photo, **fitted._asdict()}, outputs(photo, fitted)))
+    model = compact(xp.build({"photo": photo, **fitted._asdict()}, outputs(photo, fitted)))
     del model.graph.input[1:], model.metadata_props[:]
     for name, shape in shapes._asdict().items():
         zeros = onnx.numpy_helper.from_array(np.zeros(shape, np.float32), name)
@@ -56,17 +55,3 @@ def trace() -> onnx.ModelProto:
 
 def _image(planes: Array) -> Array:
     return xp.permute_dims(xp.astype(planes + 0.5, xp.uint8), (1, 2, 0))
-
-
-def _compact(traced: onnx.ModelProto) -> onnx.ModelProto:
-    """Store each constant once and compute each value once. Each network is used three times."""
-    model = onnx_ir.from_proto(traced)
-    Sequential(
-        common.LiftConstantsToInitializersPass(lift_all_constants=True, size_limit=0),
-        common.LiftSubgraphInitializersToMainGraphPass(),
-        common.DeduplicateHashedInitializersPass(),
-        common.IdentityEliminationPass(),
-        common.CommonSubexpressionEliminationPass(),
-        common.RemoveUnusedNodesPass(),
-    )(model)
-    return onnx_ir.to_proto(model)

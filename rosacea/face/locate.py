@@ -6,7 +6,7 @@ import ndonnx as xp
 import numpy as np
 
 from rosacea.face import ops
-from rosacea.face.detect import detect
+from rosacea.face.detect import Candidates, detect
 from rosacea.face.ops import Array
 from rosacea.face.picture import Picture, extent, quarter_turn, square
 
@@ -18,7 +18,7 @@ SURE = 12
 # Views of the photo, as centre and axis in halves of its long side, grouped by which way is up.
 # Without a margin the detector is unsure of a face that fills the frame; the tiles find small ones.
 _TURNS = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
-_TILES = [(0, 0, 1.25), *((x, y, 0.62) for x in (-0.38, 0.38) for y in (-0.38, 0.38))]
+_TILES = [(0, 0, 1.4), *((x, y, 0.62) for x in (-0.38, 0.38) for y in (-0.38, 0.38))]
 UPRIGHT_VIEW = np.array([[[0, 0, 1.15, 0]]])
 ALL_VIEWS = np.array([[[x, y, *turn * reach] for x, y, reach in _TILES] for turn in _TURNS])
 
@@ -27,10 +27,8 @@ ALL_VIEWS = np.array([[[x, y, *turn * reach] for x, y, reach in _TILES] for turn
 class Found:
     centre: Array
     axis: Array
-    logit: Array
-    """The detector's belief in this face."""
     rival: Array
-    """Its belief in another face of similar size."""
+    """The detector's logit for another face of similar size."""
     presence: Array
     """The landmark network's logit that it saw a face."""
 
@@ -58,9 +56,9 @@ def locate(photo: Array, mirror: np.ndarray) -> Located:
 
 def find(photo: Array) -> Found:
     """Try the photo as it is, and search every way up only if that finds no sure face."""
-    first = _search(photo, UPRIGHT_VIEW, 256)
+    first = _glance(photo)
     sure = Found(*first).presence > SURE
-    return Found(*ops.branch(sure, lambda: first, lambda: _search(photo, ALL_VIEWS, 512)))
+    return Found(*ops.branch(sure, lambda: first, lambda: _search(photo)))
 
 
 def surroundings(photo: Array, found: Found) -> Picture:
@@ -76,16 +74,46 @@ def mesh_twice(picture: Picture, found: Found) -> tuple[Array, Array]:
     return xp.concat([flat, points[..., 2:] * ops.length(found.axis)], axis=2), xp.mean(presence)
 
 
-def _search(photo: Array, views: np.ndarray, side: int) -> list[Array]:
-    """Return the fields of `Found` for the candidate that the landmark network is surest of."""
+def _glance(photo: Array) -> list[Array]:
+    """The fields of `Found` for the main upright face."""
+    picture, faces = _detect(photo, UPRIGHT_VIEW, 256)
+    centres, axes, presence = _refit(picture, faces.centres, faces.axes)
+    return [centres[0, :], axes[0, :], faces.rivals[0], presence[0]]
+
+
+def _search(photo: Array) -> list[Array]:
+    """The fields of `Found` for the candidate that the landmark network is surest of.
+
+    The detector can miss a tight crop with covered eyes, so faces that fill the frame are tried too.
+    """
+    picture, faces = _detect(photo, ALL_VIEWS, 512)
+    centres = xp.concat([faces.centres, extent(photo) * ops.const([[0.5, 0.5]] * 2)])
+    axes = xp.concat([faces.axes, xp.min(extent(photo)) * ops.const([[0.42, 0], [0.6, 0]])])
+    rivals = xp.take(faces.rivals, xp.asarray([0, 1, 2, 3, 0, 0]))
+    for _ in range(2):
+        centres, axes, presence = _refit(picture, centres, axes)
+    best = xp.argmax(presence)
+    return [centres[best, :], axes[best, :], rivals[best], presence[best]]
+
+
+def _detect(photo: Array, views: np.ndarray, side: int) -> tuple[Picture, Candidates]:
     middle, reach = extent(photo) / 2, xp.max(extent(photo)) / 2
     picture = Picture.of(photo, middle, reach, side)
     squares = ops.const(views.reshape(-1, 4)) * reach
-    faces = detect(picture, middle + squares[:, :2], squares[:, 2:], len(views))
-    points, presence = _mesh(picture.squares(faces.centres, 1.5 * faces.axes, MESH_SIDE))
-    best = xp.argmax(presence)
-    landmarks = square(faces.centres[best, :], faces.axes[best, :], points[best, :, :2])
-    return [*_frame(landmarks), faces.logits[best], faces.rivals[best], presence[best]]
+    return picture, detect(picture, middle + squares[:, :2], squares[:, 2:], len(views))
+
+
+def _refit(picture: Picture, centres: Array, axes: Array) -> tuple[Array, Array, Array]:
+    """Move squares (n, 2) onto their landmarks, level with the eyes, and give their presences."""
+    points, presence = _mesh(picture.squares(centres, 1.5 * axes, MESH_SIDE))
+    points = square(centres[:, None, :], axes[:, None, :], points[..., :2])
+    level = points[:, EYE_CORNERS[1], :] - points[:, EYE_CORNERS[0], :]
+    level = level / (ops.length(level)[:, None] + 1e-6)
+    basis = xp.stack([level, quarter_turn(level)], axis=1)
+    upright = points @ basis.mT
+    low, high = xp.min(upright, axis=1), xp.max(upright, axis=1)
+    middles = ((low + high)[:, None, :] / 2 @ basis)[:, 0, :]
+    return middles, level * xp.max(high - low, axis=1, keepdims=True) / 2, presence
 
 
 def _mesh(crops: Array) -> tuple[Array, Array]:
@@ -93,13 +121,3 @@ def _mesh(crops: Array) -> tuple[Array, Array]:
     points, presence = ops.network("landmarks.onnx", crops / 255)
     points = xp.reshape(points, (-1, 468, 3)) * (3 / MESH_SIDE) - ops.const([1.5, 1.5, 0])
     return points, xp.reshape(presence, (-1,))
-
-
-def _frame(points: Array) -> tuple[Array, Array]:
-    """The smallest square around the landmarks that is level with the eyes."""
-    level = points[EYE_CORNERS[1], :] - points[EYE_CORNERS[0], :]
-    level = level / (ops.length(level) + 1e-6)
-    basis = xp.stack([level, quarter_turn(level)])
-    upright = points @ basis.T
-    low, high = xp.min(upright, axis=0), xp.max(upright, axis=0)
-    return (low + high) / 2 @ basis, level * xp.max(high - low) / 2

@@ -45,9 +45,9 @@ def reason(face: dict[str, Array]) -> Array:
         Reason.PARTIAL_FACE: face["in_frame"] < 0.75,
         Reason.TURNED_AWAY: (face["yaw"] > _sine(30)) | (face["pitch"] > _sine(35)),
         Reason.TOO_DARK: face["brightness"] < 0.17,
-        Reason.OVEREXPOSED: (face["red_clipped"] > 0.9) | (face["green_clipped"] > 0.35),
+        Reason.OVEREXPOSED: (face["red_clipped"] > 0.98) | (face["green_clipped"] > 0.35),
         Reason.SKIN_COVERED: face["visible"] < 0.45,
-        Reason.NO_COLOUR: face["colour"] < 0.0135,
+        Reason.NO_COLOUR: face["colour"] < 0.019,
         Reason.BLURRED: face["sharpness"] < 0.43,
         Reason.LANDMARKS_UNSURE: (face["presence"] < 4) | (face["wobble"] > 0.03),
     }
@@ -84,7 +84,7 @@ def _sharpness(skin: Skin) -> Array:
 
 
 def _colour(skin: Skin) -> Array:
-    """How much hue varies in ways that brightness does not explain.
+    """How much colour varies in ways that brightness does not explain.
 
     In a grey, sepia or tinted photo, each brightness has one colour. On a face, lips differ.
     """
@@ -92,17 +92,15 @@ def _colour(skin: Skin) -> Array:
     zone = zone * ops.ramp(xp.max(skin.srgb, axis=0), 0.04, 0.1)
     grey = xp.mean(skin.srgb, axis=0)
     chroma = skin.srgb[:2, ...] - skin.srgb[1:, ...]
-    tint = mean(chroma, zone)
-    hue = (chroma[0, ...] * tint[1] - chroma[1, ...] * tint[0]) / (ops.length(tint) + 1e-6)
 
-    # Take away the best cubic in brightness, one orthogonal term at a time.
+    # Take away the best quartic in brightness, one orthogonal term at a time.
     terms = [grey * 0 + 1]
-    for _ in range(3):
+    for _ in range(4):
         term = terms[-1] * grey
         for earlier in terms:
             term = term - earlier * mean(term * earlier, zone)
         terms.append(term / xp.sqrt(mean(term * term, zone) + 1e-12))
     for term in terms:
-        hue = hue - term * mean(hue * term, zone)
-    hue = blur(hue * zone, 1.5)
-    return xp.sqrt(mean(hue * hue, zone)) / (mean(grey, zone) + 0.01)
+        chroma = chroma - term * mean(chroma * term, zone)[:, None, None]
+    left = blur(chroma * zone, 1.5)
+    return xp.sqrt(xp.sum(mean(left * left, zone))) / (mean(grey, zone) + 0.01)

@@ -42,6 +42,8 @@ class Method(ABC):
         """Describe a fit to the usable training cases, which must hold both classes."""
         photos = np.bincount(labels_of(usable), minlength=2).tolist()
         if not all(photos):
-            raise RosaceaError(f"{data.name} has no usable {CLASSES[photos.index(0)]} photo to train on.")
+            raise RosaceaError(
+                f"{data.name} has no usable {CLASSES[photos.index(0)]} photo to train on."
+            )
         people = people_by_class(usable)
         return Card(self.name, data.name, photos, people, asdict(self), data.synthetic, **more)

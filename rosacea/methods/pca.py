@@ -62,7 +62,9 @@ class ClassPca(PixelMethod):
 class ClassPcaModel(PixelModel):
     def __init__(self, training: Training, bases: list[Basis], workspace: Workspace) -> None:
         super().__init__(training)
-        self.classes = [(basis, basis.project(basis.rows, workspace).mean(axis=0)) for basis in bases]
+        self.classes = [
+            (basis, basis.project(basis.rows, workspace).mean(axis=0)) for basis in bases
+        ]
 
     def results(self, query: Query, workspace: Workspace) -> list[Result]:
         normal, rosacea = (

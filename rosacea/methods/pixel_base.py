@@ -91,7 +91,9 @@ class PixelModel(Model):
         store, rows, labels = self.training.store, self.training.rows, self.training.labels
         means = (store.mean(rows[labels == label]).round().astype(np.uint8) for label in (0, 1))
         shape = (store.size, store.size, 3)
-        return {f"Mean {name} photo": m.reshape(shape) for name, m in zip(CLASSES, means, strict=True)}
+        return {
+            f"Mean {name} photo": m.reshape(shape) for name, m in zip(CLASSES, means, strict=True)
+        }
 
 
 class TemplateModel(PixelModel):

@@ -20,7 +20,9 @@ class Block(nn.Module):
         self.bn1, self.bn2 = nn.BatchNorm2d(after), nn.BatchNorm2d(after)
         self.downsample = nn.Sequential()
         if stride > 1:
-            self.downsample.extend([nn.Conv2d(before, after, 1, stride, bias=False), nn.BatchNorm2d(after)])
+            self.downsample.extend(
+                [nn.Conv2d(before, after, 1, stride, bias=False), nn.BatchNorm2d(after)]
+            )
 
     def forward(self, x: Tensor) -> Tensor:
         inner = self.bn2(self.conv2(self.bn1(self.conv1(x)).relu()))

@@ -85,7 +85,9 @@ def fine_tune(method: ResNet18, data: Dataset, workspace: Workspace) -> ResNetMo
         order = random.permutation(len(labels))
         for start in range(0, len(order), method.batch):
             batch = order[start : start + method.batch]
-            photos = (_tensor(training.store.rows[row], method.size) for row in training.rows[batch])
+            photos = (
+                _tensor(training.store.rows[row], method.size) for row in training.rows[batch]
+            )
             crops = torch.cat([_random_crop(photo, random) for photo in photos])
             optimiser.zero_grad()
             functional.cross_entropy(network(crops), labels[batch]).backward()
@@ -98,7 +100,9 @@ def fine_tune(method: ResNet18, data: Dataset, workspace: Workspace) -> ResNetMo
         if validation and right == len(validation):
             break
     network.load_state_dict(weights)
-    note = f"Kept epoch {kept} of {epoch}, with {best} of {len(validation)} validation photos right."
+    note = (
+        f"Kept epoch {kept} of {epoch}, with {best} of {len(validation)} validation photos right."
+    )
     model.card = replace(model.card, notes=[*model.card.notes, note])
     return model
 

@@ -29,8 +29,8 @@ class Screening(Method):
     name = "screening"
     title = "Screening: whitened cosine on skin"
 
-    shrinkage: float = setting(0.5, 0, 10, "mean variances added to the covariance's diagonal")
-    false_alarms: float = setting(0.02, 0, 0.5, "share of held-out normal faces flagged, at most")
+    shrinkage: float = setting(3.0, 0, 100, "mean variances added to the covariance's diagonal")
+    false_alarms: float = setting(0.015, 0, 0.5, "share of held-out normal faces flagged, at most")
 
     def fit(
         self, data: Dataset, workspace: Workspace, nuisance: np.ndarray | None = None
@@ -49,7 +49,9 @@ class Screening(Method):
         )
         scores = similarity[:, 1] - similarity[:, 0]
         outcomes = np.full(len(train), Outcome.UNUSABLE)
-        outcomes[[not each.fault for each in every]] = decision.outcomes(scores, even, fitted.band)[0]
+        outcomes[[not each.fault for each in every]] = decision.outcomes(scores, even, fitted.band)[
+            0
+        ]
         kinds = {"rosacea": labels_of(train) == 1, "ordinary": labels_of(train) == 0}
         card = with_evidence(
             replace(card, band=fitted.band.tolist()),
@@ -69,7 +71,9 @@ def with_evidence(
     return replace(
         card,
         score_edges=edges.round(4).tolist(),
-        score_counts={n: np.histogram(s, edges)[0].tolist() for n, s in zip(CLASSES, scores, strict=True)},
+        score_counts={
+            n: np.histogram(s, edges)[0].tolist() for n, s in zip(CLASSES, scores, strict=True)
+        },
         evidence={kind: np.bincount(o, minlength=4).tolist() for kind, o in outcomes.items()},
         evidence_source=source,
     )
@@ -84,9 +88,15 @@ class ScreeningModel(Model):
 
     def decide(self, measured: Sequence[Measured]) -> list[Result]:
         usable = [each for each in measured if not each.fault]
-        rows = zip(*decision.decide(*stacked(usable), self.fitted), strict=True) if usable else iter(())
+        rows = (
+            zip(*decision.decide(*stacked(usable), self.fitted), strict=True)
+            if usable
+            else iter(())
+        )
         return [
-            Result.unusable(each.fault) if each.fault else Result.of_decision(next(rows), layout.REGIONS)
+            Result.unusable(each.fault)
+            if each.fault
+            else Result.of_decision(next(rows), layout.REGIONS)
             for each in measured
         ]
 
@@ -131,7 +141,10 @@ class ScreeningModel(Model):
         groups = layout.groups()
         planes = {
             "redness": (weights[groups == "redness"] + weights[groups == "pattern"], layout.FINE),
-            "blotches": (weights[groups == "blotches"].reshape(len(layout.BANDS), -1).sum(0), layout.COARSE),
+            "blotches": (
+                weights[groups == "blotches"].reshape(len(layout.BANDS), -1).sum(0),
+                layout.COARSE,
+            ),
         }
         for name, (cells, rows) in planes.items():
             plane = np.tensordot(cells, layout.footprints(rows), 1)

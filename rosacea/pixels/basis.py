@@ -64,10 +64,14 @@ class Basis:
         """Each photo's coordinates (n, components). The photo is not centred."""
         store = self.store
         if self.direct:
-            return (query if query.ndim == 2 else store.columns(query, 0, store.width)) @ self.weights
+            return (
+                query if query.ndim == 2 else store.columns(query, 0, store.width)
+            ) @ self.weights
         if query.ndim == 1:
             return store.gram(workspace)[np.ix_(query, self.rows)] @ self.weights
-        parts = workspace.map("Comparing photos", lambda block: products(block, query), store.blocks)
+        parts = workspace.map(
+            "Comparing photos", lambda block: products(block, query), store.blocks
+        )
         return np.vstack(list(parts))[self.rows].T @ self.weights
 
     def images(self, coordinates: np.ndarray) -> np.ndarray:

@@ -39,7 +39,9 @@ def _signed_is_exact() -> bool:
 
 
 def _multiply(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return _kernel(b.dtype.name).run(None, {"a": np.ascontiguousarray(a), "b": np.ascontiguousarray(b)})[0]
+    return _kernel(b.dtype.name).run(
+        None, {"a": np.ascontiguousarray(a), "b": np.ascontiguousarray(b)}
+    )[0]
 
 
 @cache

@@ -38,7 +38,9 @@ class Standardised:
             return np.sqrt(weight), squares @ weight
 
         scales, squares = zip(*workspace.map("Standardising", moments, store.spans()), strict=True)
-        fitted = cls(store, rows, mean, np.concatenate(scales), np.sum(squares, axis=0, dtype=float))
+        fitted = cls(
+            store, rows, mean, np.concatenate(scales), np.sum(squares, axis=0, dtype=float)
+        )
         workspace.cache[cls] = fitted
         return fitted
 

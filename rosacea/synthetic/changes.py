@@ -21,7 +21,9 @@ def moved(zoom: float = 1, shift: float = 0, tilt: float = 0) -> Change:
         matrix = np.c_[turn, centre - turn @ (centre + np.array([shift * image.width, 0]))]
         fill = tuple(np.median(pixels[0], axis=0).astype(int).tolist())
         affine, smooth = Image.Transform.AFFINE, Image.Resampling.BICUBIC
-        return np.asarray(image.transform(image.size, affine, matrix.ravel().tolist(), smooth, fillcolor=fill))
+        return np.asarray(
+            image.transform(image.size, affine, matrix.ravel().tolist(), smooth, fillcolor=fill)
+        )
 
     return change
 

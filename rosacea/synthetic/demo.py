@@ -31,7 +31,10 @@ def demo() -> Dataset:
             pixels = changes.lit(*draw(0.7, 1.1) * draw(0.92, 1.08, 3))(pixels)
             pixels = changes.moved(draw(1, 1.15), draw(-0.03, 0.03), draw(-5, 5))(pixels)
             content = pictures.encoded(pixels)
-            name, groups = f"{CLASSES[label]}/{person}-{grade}.jpg", {"skin tone": tone, "redness": grade}
+            name, groups = (
+                f"{CLASSES[label]}/{person}-{grade}.jpg",
+                {"skin tone": tone, "redness": grade},
+            )
             cases.append(Case(name, content, digest(content), label, "", person, groups))
     cases = loading.split(sorted(cases, key=lambda case: case.name))
     return Dataset(NAME, tuple(cases), synthetic=True)

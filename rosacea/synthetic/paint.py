@@ -21,7 +21,9 @@ def onto(pattern: np.ndarray, landmarks: np.ndarray, shape: tuple[int, ...]) -> 
     places = LinearNDInterpolator(landmarks, template.points() * SIDE - 0.5, fill_value=-9)(grid)
     patch = map_coordinates(pattern.astype(np.float32), [places[..., 1], places[..., 0]], order=1)
     layer = Image.new("F", (shape[1], shape[0]))
-    layer.paste(Image.fromarray(patch).resize(size.tolist(), Image.Resampling.BILINEAR), low.tolist())
+    layer.paste(
+        Image.fromarray(patch).resize(size.tolist(), Image.Resampling.BILINEAR), low.tolist()
+    )
     return np.asarray(layer)[..., None]
 
 
@@ -39,7 +41,9 @@ def rosacea_pattern(seed: int) -> np.ndarray:
     def patch(out: float, down: float, wide: float, tall: float) -> np.ndarray:
         return np.exp(-template.ellipse(SIDE, out, down, wide, tall))
 
-    flush = draw(0.7, 1) * patch(draw(0.17, 0.24), draw(0.48, 0.55), draw(0.1, 0.14), draw(0.08, 0.12))
+    flush = draw(0.7, 1) * patch(
+        draw(0.17, 0.24), draw(0.48, 0.55), draw(0.1, 0.14), draw(0.08, 0.12)
+    )
     flush += draw(0.4, 1) * patch(0, 0.5, 0.08, 0.1)
     flush += draw(0, 0.7) * patch(0, 0.88, 0.12, 0.07) + draw(0, 0.6) * patch(0, 0.12, 0.16, 0.1)
     noises = [gaussian_filter(random.normal(size=flush.shape), sigma) for sigma in (1.5, 4)]
@@ -53,7 +57,9 @@ def redden(pixels: np.ndarray, amount: np.ndarray) -> np.ndarray:
     return relight(pixels, np.exp(-amount * BLOOD))
 
 
-def with_rosacea(pixels: np.ndarray, landmarks: np.ndarray, strength: float, seed: int) -> np.ndarray:
+def with_rosacea(
+    pixels: np.ndarray, landmarks: np.ndarray, strength: float, seed: int
+) -> np.ndarray:
     """A strength of 0.3 is faint, 0.6 is plain to see, and 1 is strong."""
     return redden(pixels, onto(strength * rosacea_pattern(seed), landmarks, pixels.shape))
 

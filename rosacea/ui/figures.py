@@ -23,7 +23,14 @@ def score_among(card: Card, score: float) -> Chart:
     for name, sign, colour in (("normal", 1, NORMAL), ("rosacea", -1, ROSACEA)):
         counts = np.array(card.score_counts[name])
         means[name] = middles @ counts / counts.sum()
-        traces.append({"type": "bar", "x": middles, "y": sign * counts / counts.max(), "marker": {"color": colour}})
+        traces.append(
+            {
+                "type": "bar",
+                "x": middles,
+                "y": sign * counts / counts.max(),
+                "marker": {"color": colour},
+            }
+        )
     place = float(np.clip(score, edges[0], edges[-1]))
     labels = [
         ("Ordinary skin", edges[-1], 0.75, "right"),
@@ -32,11 +39,19 @@ def score_among(card: Card, score: float) -> Chart:
     ]
     alt = f"This face scores {score:+.2f}. Ordinary skin averages {means['normal']:+.2f}, and rosacea {means['rosacea']:+.2f}."
     return _chart(
-        traces, alt, 190, still=True, barmode="overlay", bargap=0.1,
+        traces,
+        alt,
+        190,
+        still=True,
+        barmode="overlay",
+        bargap=0.1,
         xaxis={"range": [1.15 * edges[0], 1.15 * edges[-1]], "title": {"text": "Score"}},
         yaxis={"visible": False, "range": [-1.05, 1.5]},
         shapes=[_line(place, place, -1.05, 1.1, width=3)],
-        annotations=[{"text": text, "x": x, "y": y, "xanchor": anchor, "showarrow": False} for text, x, y, anchor in labels],
+        annotations=[
+            {"text": text, "x": x, "y": y, "xanchor": anchor, "showarrow": False}
+            for text, x, y, anchor in labels
+        ],
     )
 
 
@@ -51,15 +66,38 @@ def curves(evaluation: "Evaluation", chosen: "Evaluation") -> tuple[Chart, Chart
     def curve(name: str, x: Any, y: Any, at: tuple[float, float], across: str, up: str) -> Chart:
         traces = [
             {"x": x, "y": y, "mode": "lines", "line": {"color": ACCENT}, "name": name},
-            {"x": [at[0]], "y": [at[1]], "mode": "markers", "marker": {"color": ROSACEA, "size": 13}, "name": "threshold"},
+            {
+                "x": [at[0]],
+                "y": [at[1]],
+                "mode": "markers",
+                "marker": {"color": ROSACEA, "size": 13},
+                "name": "threshold",
+            },
         ]
-        axes = {axis: {"title": {"text": text}, "range": [-0.04, 1.04]} for axis, text in (("xaxis", across), ("yaxis", up))}
-        return _chart(traces, f"{name}. At the threshold, {across} is {at[0]:.2f} and {up} {at[1]:.2f}.", 300, **axes)
+        axes = {
+            axis: {"title": {"text": text}, "range": [-0.04, 1.04]}
+            for axis, text in (("xaxis", across), ("yaxis", up))
+        }
+        return _chart(
+            traces,
+            f"{name}. At the threshold, {across} is {at[0]:.2f} and {up} {at[1]:.2f}.",
+            300,
+            **axes,
+        )
 
     caught = tp / (tp + fn)
     return (
-        curve("ROC curve", false_alarms, hits, (fp / (fp + tn), caught), "false alarm rate", "recall"),
-        curve("Precision-recall curve", recall, precision, (caught, tp / (tp + fp) if tp + fp else 1), "recall", "precision"),
+        curve(
+            "ROC curve", false_alarms, hits, (fp / (fp + tn), caught), "false alarm rate", "recall"
+        ),
+        curve(
+            "Precision-recall curve",
+            recall,
+            precision,
+            (caught, tp / (tp + fp) if tp + fp else 1),
+            "recall",
+            "precision",
+        ),
     )
 
 
@@ -74,7 +112,9 @@ def finding(found: "Finding") -> Chart:
         "marker": {"color": [ROSACEA if each > found.limit else ACCENT for each in value]},
     }
     return _chart(
-        [bars], found.sentence, 80 + 26 * len(value),
+        [bars],
+        found.sentence,
+        80 + 26 * len(value),
         xaxis={"title": {"text": f"{found.measure} (the line is the limit)"}, "range": [0, 1.02]},
         yaxis={"autorange": "reversed"},
         shapes=[_line(found.limit, found.limit, -0.5, len(value) - 0.5, dash="dash")],
@@ -82,11 +122,26 @@ def finding(found: "Finding") -> Chart:
 
 
 def _line(x0: float, x1: float, y0: float, y1: float, **style: Any) -> dict[str, Any]:
-    return {"type": "line", "x0": x0, "x1": x1, "y0": y0, "y1": y1, "line": {"color": GREY, **style}}
+    return {
+        "type": "line",
+        "x0": x0,
+        "x1": x1,
+        "y0": y0,
+        "y1": y1,
+        "line": {"color": GREY, **style},
+    }
 
 
-def _chart(traces: list[dict[str, Any]], alt: str, height: int, still: bool = False, **layout: Any) -> Chart:
+def _chart(
+    traces: list[dict[str, Any]], alt: str, height: int, still: bool = False, **layout: Any
+) -> Chart:
     margin = {"l": 0, "r": 0, "t": 4, "b": 0}
-    layout |= {"height": height, "margin": margin, "showlegend": False, "dragmode": False, "template": {}}
+    layout |= {
+        "height": height,
+        "margin": margin,
+        "showlegend": False,
+        "dragmode": False,
+        "template": {},
+    }
     config = {"displayModeBar": False, "staticPlot": still}
     return {"figure_or_data": go.Figure(traces, layout), "alt": alt, "config": config}

@@ -31,13 +31,21 @@ def own_result() -> Result | None:
 def upload() -> None:
     key = shell.widget_key("photo")
     with st.container(key="upload"):
-        st.file_uploader(wording.UPLOAD, key=key, on_change=_take, args=(key,), max_upload_size=photo.MAX_BYTES >> 20)
+        st.file_uploader(
+            wording.UPLOAD,
+            key=key,
+            on_change=_take,
+            args=(key,),
+            max_upload_size=photo.MAX_BYTES >> 20,
+        )
 
 
 def camera() -> None:
     if st.toggle(wording.CAMERA, key="camera"):
         key = shell.widget_key("snapshot")
-        st.camera_input("Look straight at the camera", key, on_change=_take, args=(key,), resolution="1080p")
+        st.camera_input(
+            "Look straight at the camera", key, on_change=_take, args=(key,), resolution="1080p"
+        )
 
 
 def examples() -> None:
@@ -59,7 +67,9 @@ def message() -> None:
 def outcome(checked: Checked) -> None:
     """Show the outcome, and bring it into view when it is new."""
     result, number = checked.result, st.session_state["checks"]
-    card = markup.parts().outcome(result.outcome, wording.REASONS.get(result.reason), checked.example)
+    card = markup.parts().outcome(
+        result.outcome, wording.REASONS.get(result.reason), checked.example
+    )
     script = markup.asset("reveal.js").replace("NUMBER", str(number))
     st.html(f"{card}<script>{script}</script>", unsafe_allow_javascript=True)
 

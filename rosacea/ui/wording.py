@@ -38,9 +38,13 @@ REMOVED = "Your photo and its result are erased."
 EXAMPLES = {"clear": "Clear skin", "red": "Red cheeks", "red-dark": "Red cheeks, dark skin"}
 TRY_EXAMPLE = "Or try an example. These are composite faces with made-up redness, not real people."
 IS_EXAMPLE = "Example: a composite face, not a real person."
-CREDIT = "Example faces blend the Face Research Lab London Set (DeBruine and Jones 2017, CC BY 4.0)."
+CREDIT = (
+    "Example faces blend the Face Research Lab London Set (DeBruine and Jones 2017, CC BY 4.0)."
+)
 RETRAINED = "This page uses a research model, not the one that comes with the app."
-SYNTHETIC = "It learned from synthetic faces, so its results and figures say nothing about real skin."
+SYNTHETIC = (
+    "It learned from synthetic faces, so its results and figures say nothing about real skin."
+)
 
 OUTCOMES = {
     Outcome.RESEMBLES_NORMAL: (
@@ -66,37 +70,75 @@ OUTCOMES = {
 
 _LIMIT = photo.MAX_MEGAPIXELS
 REASONS = {
-    Reason.NO_FACE: ("We could not find a whole face.", "Take a photo from the front, from forehead to chin."),
-    Reason.PARTIAL_FACE: ("Part of the face is outside the photo.", "Hold the camera a little farther away."),
+    Reason.NO_FACE: (
+        "We could not find a whole face.",
+        "Take a photo from the front, from forehead to chin.",
+    ),
+    Reason.PARTIAL_FACE: (
+        "Part of the face is outside the photo.",
+        "Hold the camera a little farther away.",
+    ),
     Reason.SEVERAL_FACES: ("There is more than one face.", "Use a photo of one person."),
-    Reason.FACE_TOO_SMALL: ("The face is too small.", "Move closer, or use a larger copy of the photo."),
+    Reason.FACE_TOO_SMALL: (
+        "The face is too small.",
+        "Move closer, or use a larger copy of the photo.",
+    ),
     Reason.TURNED_AWAY: ("The face is turned away.", "Look straight at the camera."),
-    Reason.BLURRED: ("The photo is blurred.", "Wipe the lens, hold still, and turn off any filter."),
+    Reason.BLURRED: (
+        "The photo is blurred.",
+        "Wipe the lens, hold still, and turn off any filter.",
+    ),
     Reason.TOO_DARK: ("The photo is too dark.", "Face a window in the daytime."),
-    Reason.OVEREXPOSED: ("The light is too bright to show skin colour.", "Move out of the sun, and turn off the flash."),
-    Reason.NO_COLOUR: ("The photo is grey or tinted, so redness cannot show.", "Use a colour photo with no filter."),
-    Reason.SKIN_COVERED: ("Much of the skin is covered or in shadow.", "Uncover your cheeks and nose, and face the light."),
-    Reason.LANDMARKS_UNSURE: ("We could not line up the eyes, nose and mouth.", "Take a new photo from the front, and do not stretch or crop it."),
+    Reason.OVEREXPOSED: (
+        "The light is too bright to show skin colour.",
+        "Move out of the sun, and turn off the flash.",
+    ),
+    Reason.NO_COLOUR: (
+        "The photo is grey or tinted, so redness cannot show.",
+        "Use a colour photo with no filter.",
+    ),
+    Reason.SKIN_COVERED: (
+        "Much of the skin is covered or in shadow.",
+        "Uncover your cheeks and nose, and face the light.",
+    ),
+    Reason.LANDMARKS_UNSURE: (
+        "We could not line up the eyes, nose and mouth.",
+        "Take a new photo from the front, and do not stretch or crop it.",
+    ),
     Reason.EVEN_REDNESS: (
         "The skin has no patches of redness, but looks redder than usual all over.",
         "That can be the light, sunburn, your own skin tone, or rosacea. The questions below can help.",
     ),
     Reason.EMPTY_FILE: ("The file is empty.", "Choose the photo again."),
-    Reason.NOT_AN_IMAGE: ("The file is not a photo that we can read.", "Use a JPEG, PNG, HEIC, AVIF, WebP, TIFF or BMP file."),
-    Reason.DAMAGED_FILE: ("The file is damaged or cut short.", "Save the photo again, or take a new one."),
-    Reason.FILE_TOO_LARGE: (f"The file is over {photo.MAX_BYTES >> 20} MB.", "Use a smaller copy of the photo."),
+    Reason.NOT_AN_IMAGE: (
+        "The file is not a photo that we can read.",
+        "Use a JPEG, PNG, HEIC, AVIF, WebP, TIFF or BMP file.",
+    ),
+    Reason.DAMAGED_FILE: (
+        "The file is damaged or cut short.",
+        "Save the photo again, or take a new one.",
+    ),
+    Reason.FILE_TOO_LARGE: (
+        f"The file is over {photo.MAX_BYTES >> 20} MB.",
+        "Use a smaller copy of the photo.",
+    ),
     Reason.TOO_MANY_PIXELS: (
         f"The photo has too many pixels. The limit is {_LIMIT['JPEG']} megapixels for most JPEG files, "
         f"{_LIMIT['HEIF']} for HEIC and progressive JPEG, and {_LIMIT['other']} for the rest.",
         "Use a smaller copy of the photo.",
     ),
-    Reason.UNREADABLE_FILE: ("The file is missing or cannot be opened.", "Check its name, and choose it again."),
+    Reason.UNREADABLE_FILE: (
+        "The file is missing or cannot be opened.",
+        "Check its name, and choose it again.",
+    ),
 }
 BROWSER_CANNOT_READ = (
     "This browser cannot open that file.",
     "Save the photo as a JPEG, or take a new one with this page. Many browsers cannot open HEIC or TIFF.",
 )
-BROWSER_CANNOT_RUN = "The photo check could not start. Try a newer browser. The questions below still work."
+BROWSER_CANNOT_RUN = (
+    "The photo check could not start. Try a newer browser. The questions below still work."
+)
 NO_CAMERA = "The camera could not start. Allow it in your browser, or choose a photo."
 BUSY = "The server has no room for this photo right now. Try again in a minute, or use a smaller photo."
 

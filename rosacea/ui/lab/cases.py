@@ -5,7 +5,6 @@ import streamlit as st
 
 from rosacea import pictures
 from rosacea.datasets.dataset import Case
-from rosacea.evaluation.runs import Run
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.model import Model
 from rosacea.result import CLASSES, Outcome, Result
@@ -39,13 +38,19 @@ def matrix(evaluation: Evaluation) -> tuple[int, Outcome] | None:
 
 def gallery(evaluation: Evaluation, cell: tuple[int, Outcome] | None) -> None:
     pairs = evaluation.cell(*cell) if cell else evaluation.mistakes()
-    what = f"Labelled {CLASSES[cell[0]]}, called {COLUMNS[cell[1]]}" if cell else "Misclassified, then undecided"
+    what = (
+        f"Labelled {CLASSES[cell[0]]}, called {COLUMNS[cell[1]]}"
+        if cell
+        else "Misclassified, then undecided"
+    )
     st.subheader(f"{what}: {len(pairs)}")
     st.caption("Worst first.")
     pages = -(-len(pairs) // PAGE)
     page = st.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
     shown = pairs[(page - 1) * PAGE : page * PAGE]
-    thumbnails = jobs.lab().workspace.each("Drawing", _thumbnail, [case for case, _ in shown], _thumbnail)
+    thumbnails = jobs.lab().workspace.each(
+        "Drawing", _thumbnail, [case for case, _ in shown], _thumbnail
+    )
     with st.container(horizontal=True):
         for number, ((case, result), image) in enumerate(zip(shown, thumbnails, strict=True)):
             with st.container(width=150, gap="xsmall"):
@@ -76,13 +81,18 @@ def _case(name: str, result: Result) -> None:
         explanation(run.model, run.model.check(case.photo))
     st.subheader("Nearest training faces")
     nearest = [each for each in run.model.nearest(case, lab.workspace, 5) if each is not case][:4]
-    jobs.show("pictures", {f"{CLASSES[each.label]}: {each.name}": _thumbnail(each) for each in nearest})
+    jobs.show(
+        "pictures", {f"{CLASSES[each.label]}: {each.name}": _thumbnail(each) for each in nearest}
+    )
 
     if lab.source is None or lab.source.name != run.data.name:
         return
     st.caption("An edit changes this lab's labels and retrains. No file is touched.")
     with st.container(horizontal=True):
-        for text, label in ((f"Relabel as {CLASSES[1 - case.label]}", 1 - case.label), ("Exclude", None)):
+        for text, label in (
+            (f"Relabel as {CLASSES[1 - case.label]}", 1 - case.label),
+            ("Exclude", None),
+        ):
             if st.button(text):
                 lab.edits[case.name] = label
                 st.session_state["retrain"] = run.method

@@ -14,7 +14,12 @@ from rosacea.ui import shell
 from rosacea.ui.lab import jobs
 from rosacea.workspace import Workspace
 
-DEMO, PAPER, ZIP, FOLDER = "Demo set (synthetic)", "The paper's data", "Upload a ZIP", "Upload a folder"
+DEMO, PAPER, ZIP, FOLDER = (
+    "Demo set (synthetic)",
+    "The paper's data",
+    "Upload a ZIP",
+    "Upload a folder",
+)
 
 
 @dataclass
@@ -30,7 +35,11 @@ class Pending:
 def choose() -> bool:
     """Show the choice of data. Return whether other data was just loaded."""
     lab, local = jobs.lab(), shell.is_local()
-    folders = {f"Folder {n}: {Path(path).name}": Path(path) for n, path in enumerate(Launch.current().data, 1) if local}
+    folders = {
+        f"Folder {n}: {Path(path).name}": Path(path)
+        for n, path in enumerate(Launch.current().data, 1)
+        if local
+    }
     choice = st.selectbox("Data", [DEMO, *folders, *[PAPER] * local, ZIP, FOLDER])
     visit, before = shell.visit(), lab.source
     fresh = lab.choice != choice
@@ -73,7 +82,9 @@ def _upload(folder: bool) -> None:
         key,
         on_change=take,
     )
-    st.caption(f"At most {limits.files:,} files and {limits.expanded_bytes / 1e9:g} GB unpacked. They stay in memory, for you alone.")
+    st.caption(
+        f"At most {limits.files:,} files and {limits.expanded_bytes / 1e9:g} GB unpacked. They stay in memory, for you alone."
+    )
     if uploads := shell.visit().pop("uploads", None):
         name = sources.tidy(uploads[0][0]).split("/")[0]
         _open(name, lambda workspace: sources.of_uploads(uploads, limits))
@@ -89,7 +100,9 @@ def _assemble(pending: Pending) -> None:
     def assemble(workspace: Workspace) -> None:
         try:
             jobs.lab().admit(pending.files)
-            jobs.lab().use(loading.assemble(pending.name, pending.files, workspace, pending.answers))
+            jobs.lab().use(
+                loading.assemble(pending.name, pending.files, workspace, pending.answers)
+            )
         except names.UnknownClasses as question:
             pending.unknown = question.names[:20]
             shell.visit()["pending"] = pending
@@ -105,7 +118,13 @@ def _ask(pending: Pending) -> None:
         for number, name in enumerate(pending.unknown):
             jobs.show("text", f"Which class is “{name}”?")
             options = ("normal", "rosacea", names.SKIP)
-            answers[name] = st.radio(f"Class name {number + 1}", options, None, horizontal=True, label_visibility="collapsed")
+            answers[name] = st.radio(
+                f"Class name {number + 1}",
+                options,
+                None,
+                horizontal=True,
+                label_visibility="collapsed",
+            )
         sent = st.form_submit_button("Use these classes")
     if sent:
         place.empty()

@@ -16,9 +16,15 @@ def buttons(model: Model, name: str, what: str) -> None:
     for suffix, write in formats.BY_SUFFIX.items():
         place = st.empty()
         possible = model.is_screening or suffix == ".onnx"
-        if possible and place.button(f"Export {what} as {KINDS[suffix]}") and (content := _made(model, write)):
+        if (
+            possible
+            and place.button(f"Export {what} as {KINDS[suffix]}")
+            and (content := _made(model, write))
+        ):
             file = name + suffix
-            place.download_button(f"Download {file}", content, file, on_click="ignore", type="primary")
+            place.download_button(
+                f"Download {file}", content, file, on_click="ignore", type="primary"
+            )
             for note in model.full_card().notes:
                 jobs.show("text", note)
 

@@ -31,12 +31,25 @@ def threshold(number: int, run: Run, split: str) -> None:
         return
     reach = float(f"{1.1 * np.abs(scores).max() or 1:.2g}")
     left, right = st.columns(2)
-    at = left.slider("Flag a score above", -reach, reach, 0.0, reach / 200, "%.3g", key=f"threshold {number} {split}")
+    at = left.slider(
+        "Flag a score above",
+        -reach,
+        reach,
+        0.0,
+        reach / 200,
+        "%.3g",
+        key=f"threshold {number} {split}",
+    )
     prevalence = right.slider("Share of people with rosacea", 1, 99, 5, format="%d%%")
     chosen = evaluation.at(at)
     jobs.show("figures", chosen)
-    cleared, flagged = ("–" if v is None else f"{v:.1%}" for v in chosen.predictive_values(prevalence / 100).values())
-    st.write(f"At this prevalence, **{flagged}** of those flagged have rosacea, and **{cleared}** of those cleared do not.")
+    cleared, flagged = (
+        "–" if v is None else f"{v:.1%}"
+        for v in chosen.predictive_values(prevalence / 100).values()
+    )
+    st.write(
+        f"At this prevalence, **{flagged}** of those flagged have rosacea, and **{cleared}** of those cleared do not."
+    )
     for column, chart in zip(st.columns(2), figures.curves(evaluation, chosen), strict=True):
         column.plotly_chart(**chart)
 
@@ -49,7 +62,12 @@ def validation(number: int, run: Run, split: str) -> None:
         st.write("Add a CSV with more columns, such as sex or age, to see results by group.")
     st.subheader("Cross-validation")
     st.caption("Five folds of the train and val photos. Each person's photos stay in one fold.")
-    folded = jobs.report("folds", number, "Cross-validate", lambda workspace: runs.cross_validate(run.method, run.data, workspace))
+    folded = jobs.report(
+        "folds",
+        number,
+        "Cross-validate",
+        lambda workspace: runs.cross_validate(run.method, run.data, workspace),
+    )
     if folded:
         jobs.show("figures", folded)
         st.caption("Its mistakes are the training photos most likely to be mislabelled.")
@@ -57,11 +75,17 @@ def validation(number: int, run: Run, split: str) -> None:
 
 
 def learned(number: int, run: Run, split: str) -> None:
-    drawn = jobs.lab().reports.get(("pictures", number)) or jobs.run(lambda workspace: run.model.pictures())
+    drawn = jobs.lab().reports.get(("pictures", number)) or jobs.run(
+        lambda workspace: run.model.pictures()
+    )
     if drawn:
         jobs.lab().reports["pictures", number] = drawn
-        jobs.show("pictures", {caption: pictures.squared(image, 256) for caption, image in drawn.items()})
-        st.caption("In a discriminant, more of a magenta area counts toward rosacea, and more of a blue one toward normal.")
+        jobs.show(
+            "pictures", {caption: pictures.squared(image, 256) for caption, image in drawn.items()}
+        )
+        st.caption(
+            "In a discriminant, more of a magenta area counts toward rosacea, and more of a blue one toward normal."
+        )
     for note in run.model.card.notes:
         jobs.show("text", note)
 
@@ -69,10 +93,19 @@ def learned(number: int, run: Run, split: str) -> None:
 def audited(number: int, run: Run, split: str) -> None:
     st.write("Does this model judge skin, or something that comes with it in this data?")
     each_class = 15 if jobs.lab().hosted else 50
-    report = jobs.report(f"audit {split}", number, "Run the audit", lambda workspace: audit(run.model, run.data.split(split), workspace, each_class))
+    report = jobs.report(
+        f"audit {split}",
+        number,
+        "Run the audit",
+        lambda workspace: audit(run.model, run.data.split(split), workspace, each_class),
+    )
     if report:
         synthetic = " synthetic" * run.data.synthetic
-        st.html(markup.parts().notice(f"The model {'passes' if report.passed else 'fails'} the audit on {report.photos}{synthetic} photos."))
+        st.html(
+            markup.parts().notice(
+                f"The model {'passes' if report.passed else 'fails'} the audit on {report.photos}{synthetic} photos."
+            )
+        )
         for finding in report.findings:
             st.subheader(f"{finding.title}: {finding.status}")
             jobs.show("text", finding.sentence)
@@ -101,7 +134,9 @@ def try_photo(number: int, run: Run, split: str) -> None:
 
 def data_health(number: int, run: Run, split: str) -> None:
     reports = jobs.lab().reports
-    report = reports.get(("health", number)) or jobs.run(lambda workspace: health(run.data, workspace))
+    report = reports.get(("health", number)) or jobs.run(
+        lambda workspace: health(run.data, workspace)
+    )
     if report:
         reports["health", number] = report
         st.dataframe(report.count_rows())
@@ -136,13 +171,19 @@ def downloads(number: int, run: Run, split: str) -> None:
 
 
 def _groups(evaluation: Evaluation, column: str) -> None:
-    st.dataframe([{"group": value, **_figures(each)} for value, each in evaluation.by(column).items()])
+    st.dataframe(
+        [{"group": value, **_figures(each)} for value, each in evaluation.by(column).items()]
+    )
     if evaluation.synthetic:
         st.caption("Synthetic data.")
 
 
 def _figures(evaluation: Evaluation) -> dict[str, object]:
-    return {"photos": len(evaluation.cases), **{name: str(e or "–") for name, e in evaluation.metrics.items()}, **evaluation.counts}
+    return {
+        "photos": len(evaluation.cases),
+        **{name: str(e or "–") for name, e in evaluation.metrics.items()},
+        **evaluation.counts,
+    }
 
 
 VIEWS: dict[str, Callable[[int, Run, str], None]] = {

@@ -48,7 +48,9 @@ def choose_run() -> tuple[int, Run] | None:
     if not runs:
         return None
     titles = {number: title(number, run) for number, run in runs.items()}
-    number = st.selectbox("Run", sorted(titles, reverse=True), format_func=titles.__getitem__, key="run")
+    number = st.selectbox(
+        "Run", sorted(titles, reverse=True), format_func=titles.__getitem__, key="run"
+    )
     return number, runs[number]
 
 

@@ -1,0 +1,1 @@
+"""Times every feature through every interface: `make benchmark`."""

@@ -1,0 +1,35 @@
+"""`python -m benchmarks DATA`"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks import checking, load, pages, training
+from benchmarks.harness import Bench
+
+PARTS = {
+    "photos": checking.photos,
+    "commands": checking.commands,
+    "paper": training.paper,
+    "screening": training.screening,
+    "scale": training.scale,
+    "pages": pages.pages,
+    "load": load.load,
+}
+
+parser = argparse.ArgumentParser(description="Time every feature through every interface.")
+parser.add_argument("data", type=Path, help="the development photos (docs/method.md)")
+parser.add_argument(
+    "--reference",
+    type=Path,
+    help="the direct implementation (default: reference_baseline.py beside DATA)",
+)
+parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS))
+args = parser.parse_args()
+
+with tempfile.TemporaryDirectory() as scratch:
+    data = args.data.resolve()
+    bench = Bench(data, args.reference or data.parent / "reference_baseline.py", Path(scratch))
+    for name in args.only:
+        print(f"\n## {name}", flush=True)
+        PARTS[name](bench)

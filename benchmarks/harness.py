@@ -1,0 +1,103 @@
+"""Clocks, inputs and peers for the benchmarks."""
+
+import io
+import json
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+from PIL import Image, ImageOps
+
+from rosacea import photo
+
+
+@dataclass
+class Bench:
+    data: Path
+    reference_script: Path
+    scratch: Path
+
+    @cached_property
+    def reference(self) -> dict[str, float]:
+        """The direct implementation's own figures on the paper's data, from this same run."""
+        seconds, _, out = command(str(self.reference_script), self.data / "paper", module=False)
+        figures = {**json.loads(out), "total_s": seconds}
+        figures["photo_s"] = figures["score_test_s"] / 200
+        say(
+            "direct implementation",
+            "{total_s:.1f} s: {train_s:.1f} s to train, {photo_s:.3f} s a photo, {peak_mb:.0f} MB".format(
+                **figures
+            ),
+        )
+        return figures
+
+    def selfie(self, megapixels: float, number: int = 0) -> Image.Image:
+        """A real selfie at this size, with sensor noise so that it compresses like one."""
+        height = round((megapixels * 1e6 * 4 / 3) ** 0.5)
+        source = sorted(self.data.glob("dev/selfies/*front*"))[number]
+        pixels = np.asarray(
+            ImageOps.fit(Image.fromarray(photo.pixels(source)), (height * 3 // 4, height))
+        )
+        noise = np.random.default_rng(number).integers(0, 9, (*pixels.shape[:2], 1), np.uint8)
+        return Image.fromarray(np.minimum(pixels, 247) + noise)
+
+
+def saved(image: Image.Image, kind: str = "JPEG", **options: Any) -> bytes:
+    stream = io.BytesIO()
+    image.save(stream, kind, **{"quality": 92, **options})
+    return stream.getvalue()
+
+
+def say(what: str, figure: str) -> None:
+    print(f"{what:<58} {figure}", flush=True)
+
+
+def once(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def median(work: Callable[[], object], times: int = 9) -> float:
+    """Seconds, after one run to warm up."""
+    work()
+    return statistics.median(once(work) for _ in range(times))
+
+
+@contextmanager
+def peak_memory(pid: int) -> Iterator[list[float]]:
+    """Its one entry is the most megabytes that the process has held so far."""
+    process, peak, done = psutil.Process(pid), [0.0], threading.Event()
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            while not done.wait(0.005):
+                peak[0] = max(peak[0], process.memory_info().rss / 2**20)
+
+    threading.Thread(target=watch).start()
+    try:
+        yield peak
+    finally:
+        done.set()
+
+
+def command(*arguments: object, module: bool = True) -> tuple[float, float, str]:
+    """Run `rosacea` or a script from a cold start. Return its seconds, peak megabytes and output."""
+    line = [sys.executable, *["-m", "rosacea"] * module, *map(str, arguments)]
+    start = time.perf_counter()
+    process = subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    with peak_memory(process.pid) as peak:
+        out, err = process.communicate()
+    if process.returncode > 1 or not out:
+        raise RuntimeError(err)
+    return time.perf_counter() - start, peak[0], out

@@ -1,0 +1,114 @@
+"""The pages, in Chromium on loopback. The browser shares the machine with the server."""
+
+import statistics
+from collections.abc import Callable
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.harness import Bench, command, once, saved, say
+from tests import serving
+
+# Resolves with the milliseconds from the next input event until a condition holds.
+_ARM = """([event, condition]) => { window.timed = new Promise(done => addEventListener(event, () => {
+    const start = performance.now(), holds = new Function('return ' + condition);
+    const poll = () => holds() ? done(performance.now() - start) : setTimeout(poll, 5);
+    setTimeout(poll);
+}, {once: true, capture: true})); }"""
+
+
+def pages(bench: Bench) -> None:
+    for megapixels in (1, 12.2):
+        (bench.scratch / f"{megapixels:.0f}.jpg").write_bytes(saved(bench.selfie(megapixels)))
+    command("export", bench.scratch / "page.html")
+    with serving.chromium() as browser:
+        page = browser.new_page()
+        page.goto((bench.scratch / "page.html").as_uri(), wait_until="commit")
+        ready = page.wait_for_function(
+            "() => document.body?.dataset.ready === '' && performance.now()"
+        ).json_value()
+        say("offline page: ready", f"{ready / 1e3:.2f} s")
+        _self_check(bench, page, "offline page")
+
+        with serving.serving(
+            serving.LOCAL, bench.scratch, "--data", str(bench.data / "paper")
+        ) as server:
+            page.goto(server.url)
+            _self_check(bench, page, "app")
+            say(
+                "app: a new visit, to the upload control",
+                f"{once(lambda: _open(browser, server.url)):.2f} s",
+            )
+            _researcher(page, server.url)
+
+
+def _open(browser: Browser, url: str) -> None:
+    with browser.new_page() as page:
+        page.goto(url)
+        page.get_by_text("Choose a selfie").wait_for()
+
+
+def _timed(page: Page, event: str, condition: str, act: Callable[[], None]) -> float:
+    page.wait_for_timeout(700)
+    page.evaluate(_ARM, [event, condition])
+    act()
+    return page.evaluate("window.timed") / 1e3
+
+
+def _self_check(bench: Bench, page: Page, name: str) -> None:
+    def upload(file: str) -> float:
+        shown = "document.querySelector('[data-outcome]')"
+        seconds = _timed(
+            page,
+            "change",
+            shown,
+            lambda: page.set_input_files("input[type=file]", bench.scratch / file),
+        )
+        page.get_by_role("button", name="Remove my photo").click()
+        page.get_by_text("are erased").wait_for()
+        return seconds
+
+    for size in (12, 1):
+        times = [upload(f"{size}.jpg") for _ in range(6)]
+        say(
+            f"{name}: {size} MP photo to its outcome",
+            f"{statistics.median(times):.2f} s (first: {times[0]:.2f} s)",
+        )
+
+
+def _researcher(page: Page, url: str) -> None:
+    def run(number: int) -> str:
+        return f"document.querySelector('input[aria-label=Run]')?.value.startsWith('{number}:')"
+
+    def first_visit() -> None:
+        page.goto(f"{url}/researcher")
+        page.wait_for_function(run(1))
+
+    say("researcher: first visit, demo set made and trained", f"{once(first_visit):.1f} s")
+    page.get_by_role("combobox", name="Data").click()
+    say(
+        "researcher: first run on the paper's 1,100 photos",
+        f"{_timed(page, 'click', run(2), page.get_by_role('option', name='Folder 1').click):.1f} s",
+    )
+    retrain = page.get_by_role("button", name="Retrain").click
+    say(
+        "researcher: retrain",
+        f"{statistics.median(_timed(page, 'click', run(n), retrain) for n in range(3, 8)):.2f} s",
+    )
+    cells = [(label, called) for label in ("normal", "rosacea") for called in ("normal", "rosacea")]
+    clicks = [
+        _timed(
+            page,
+            "click",
+            f"document.body.textContent.includes('Labelled {label}, called {called}')",
+            page.locator(f".st-key-cell-{label}-resembles_{called} button").first.click,
+        )
+        for label, called in cells
+    ]
+    say("researcher: click a cell", f"{statistics.median(clicks):.2f} s")
+    opened = _timed(
+        page,
+        "click",
+        "document.querySelector('[role=dialog] .tiles img')",
+        page.get_by_role("button", name="Open", exact=True).first.click,
+    )
+    say("researcher: open a case", f"{opened:.2f} s")

@@ -1,0 +1,76 @@
+"""Training and evaluation, through the command and the API."""
+
+import itertools
+
+from benchmarks.harness import Bench, command, median, once, say
+from rosacea import Workspace
+from rosacea.datasets import loading
+from rosacea.evaluation import runs
+from rosacea.methods.catalogue import method
+
+
+def paper(bench: Bench) -> None:
+    folder, reference = bench.data / "paper", bench.reference
+    seconds, memory, _ = command("evaluate", folder, "--method", "paper", "--json")
+    ratios = f"{reference['total_s'] / seconds:.1f}x faster, 1/{reference['peak_mb'] / memory:.1f} of the memory"
+    say("evaluate --method paper, cold", f"{seconds:.1f} s, {memory:.0f} MB: {ratios}")
+    _retraining(bench, "paper", reference["train_s"])
+    for name, *options in (
+        ("compare",),
+        ("audit", "--method", "paper"),
+        ("train", "--method", "paper", "-o", str(bench.scratch / "paper.onnx")),
+    ):
+        _report(" ".join([name, *options[:2]]), name, folder, *options)
+
+
+def screening(bench: Bench) -> None:
+    folder = bench.data / "paper"
+    _retraining(bench, "screening")
+    for name, *options in (("evaluate", "--method", "screening"), ("audit",), ("health",)):
+        _report(" ".join([name, *options]), name, folder, *options)
+    _report("train on the demo set", "train", "demo", "-o", bench.scratch / "demo.onnx")
+
+
+def scale(bench: Bench) -> None:
+    """The paper's photos many times over. A trailing number makes each file's content its own."""
+    files = sorted(bench.data.glob("paper/*/*/*"))
+    for copies in (1, 10):
+        folder = bench.scratch / f"copies-{copies}"
+        for file, copy in itertools.product(files, range(copies)):
+            place = folder / file.parent.relative_to(bench.data)
+            place.mkdir(parents=True, exist_ok=True)
+            (place / f"{copy}-{file.name}").write_bytes(file.read_bytes() + bytes([copy]))
+        _report(
+            f"screening, 5 folds, {len(files) * copies:,} photos",
+            "evaluate",
+            folder,
+            "--method",
+            "screening",
+            "--folds",
+            5,
+        )
+
+
+def _retraining(bench: Bench, name: str, direct: float | None = None) -> None:
+    workspace = Workspace()
+    data = loading.load(bench.data / "paper", workspace)
+    say(
+        f"API, {name}: first run on 1,100 photos",
+        f"{once(lambda: runs.run(method(name), data, workspace)):.1f} s",
+    )
+    train = data.split("train")
+    edited = data.edited({train[0].name: 1} | {case.name: None for case in train[5::50]})
+    seconds = median(lambda: runs.run(method(name, shrinkage=0.2), edited, workspace), 5)
+    say(
+        f"API, {name}: new labels, subset and settings",
+        f"{seconds:.2f} s" + (f": {direct / seconds:.0f}x" if direct else ""),
+    )
+    say(
+        f"API, {name}: 5-fold cross-validation",
+        f"{once(lambda: runs.cross_validate(method(name), data, workspace)):.2f} s",
+    )
+
+
+def _report(what: str, *arguments: object) -> None:
+    seconds, memory, _ = command(*arguments)
+    say(f"{what}, cold", f"{seconds:.1f} s, {memory:.0f} MB")

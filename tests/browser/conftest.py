@@ -1,0 +1,95 @@
+import subprocess
+import tarfile
+
+import pytest
+from playwright.sync_api import expect
+
+from rosacea import stored
+from rosacea.export import offline
+from tests import serving
+from tests.conftest import need
+
+expect.set_options(timeout=60_000)
+
+# Loaded into the server at start. It records each outside address and each file opened to write.
+WATCHER = """
+import os, sys
+def watch(event, args):
+    if event == "socket.getaddrinfo" and args[0] not in ("127.0.0.1", "localhost", None):
+        print("WATCHED outside", args[0], file=sys.stderr, flush=True)
+        raise OSError("refused by the test")
+    if event == "socket.connect" and isinstance(args[1], tuple) and args[1][0] != "127.0.0.1":
+        print("WATCHED outside", args[1], file=sys.stderr, flush=True)
+        raise OSError("refused by the test")
+    if event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR) and args[0] != os.devnull:
+        print("WATCHED write", args[0], file=sys.stderr, flush=True)
+sys.dont_write_bytecode = True
+sys.addaudithook(watch)
+"""
+
+
+@pytest.fixture(scope="session")
+def browser():
+    need(serving.CHROMIUM, "Chromium is not on PATH")
+    with serving.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def hosted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("hosted")
+    (folder / "sitecustomize.py").write_text(WATCHER)
+    with serving.serving(serving.HOSTED, folder, env={"PYTHONPATH": str(folder)}) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def offline_page(npm, tmp_path_factory):
+    file = tmp_path_factory.mktemp("offline") / "rosacea.html"
+    file.write_bytes(offline.page(stored.shipped()))
+    return file
+
+
+@pytest.fixture
+def visit(browser):
+    """Open an address as a new visitor. The page's `requests` lists all that it asks for."""
+    contexts = []
+
+    def open_page(url, viewport=serving.PHONE, **options):
+        contexts.append(browser.new_context(viewport=viewport, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+        page.requests = []
+        page.on("request", lambda request: page.requests.append(request.url))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture(scope="session")
+def axe(npm, tmp_path_factory):
+    """The serious faults that axe-core finds in the project's own markup."""
+    folder = tmp_path_factory.mktemp("axe")
+    subprocess.run([npm, "pack", "--silent", "axe-core@4.14.1"], cwd=folder, check=True)
+    with tarfile.open(next(folder.glob("*.tgz"))) as archive:
+        source = archive.extractfile("package/axe.min.js").read().decode()
+
+    def faults(page, selector=".rc"):
+        page.evaluate(source)
+        found = page.evaluate("selector => axe.run(selector)", selector)["violations"]
+        return [
+            (f["id"], f["nodes"][0]["html"][:200])
+            for f in found
+            if f["impact"] in ("serious", "critical")
+        ]
+
+    return faults
+
+
+def scrolls_sideways(page):
+    return page.evaluate(
+        "[document.documentElement, ...document.querySelectorAll('[data-testid=stMain]')].some(e => e.scrollWidth > e.clientWidth)"
+    )

@@ -1,0 +1,86 @@
+"""Starts the app on loopback and drives Chromium, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from rosacea.paths import APP
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 900}
+HOSTED = (
+    sys.executable,
+    "-m",
+    "streamlit",
+    "run",
+    str(APP),
+    "--server.address=127.0.0.1",
+    "--server.port",
+)
+LOCAL = (sys.executable, "-m", "rosacea", "app", "--port")
+
+
+@dataclass
+class Server:
+    url: str
+    pid: int
+    folder: Path
+    """Its working, home and temporary folder, which also holds its log."""
+
+    @property
+    def log(self) -> str:
+        return (self.folder / "log").read_text()
+
+
+@contextmanager
+def serving(
+    command: tuple[str, ...], folder: Path, *options: str, env: Mapping[str, str] | None = None
+) -> Iterator[Server]:
+    """Run a command that takes its port last."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    variables = {
+        **os.environ,
+        "TMPDIR": str(folder),
+        "STREAMLIT_SERVER_HEADLESS": "true",
+        **(env or {}),
+    }
+    with (folder / "log").open("w") as log:
+        process = subprocess.Popen(
+            [*command, str(port), *options], cwd=folder, env=variables, stdout=log, stderr=log
+        )
+    try:
+        server = Server(f"http://127.0.0.1:{port}", process.pid, folder)
+        for _ in range(600):
+            assert process.poll() is None, server.log
+            with socket.socket() as knock:
+                if knock.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        yield server
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet + camera)
+
+
+def give(page: Page, content: bytes, name: str = "selfie.jpg") -> None:
+    page.locator("input[type=file]").last.set_input_files(
+        {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    )

@@ -1,0 +1,36 @@
+"""The bounds on a hosted server's work."""
+
+import pytest
+
+from rosacea import RosaceaError, lab
+from rosacea.lab import Lab
+from rosacea.memory import MB, Budget, Busy
+from rosacea.methods.catalogue import method
+from rosacea.workspace import silent
+from tests.test_photo import png
+
+
+def test_work_that_does_not_fit_is_turned_away_until_there_is_room():
+    budget = Budget(3000 * MB)
+    with budget.room(2000 * MB), pytest.raises(Busy), budget.room(2000 * MB, patience=0):
+        pass
+    assert budget.take(2000 * MB)
+
+
+def test_a_hosted_server_runs_one_job_at_a_time(monkeypatch):
+    monkeypatch.setattr(lab, "PATIENCE", 1)
+    with Lab(hosted=True).job(silent) as workspace:
+        assert workspace.workers == 1
+        with pytest.raises(Busy), Lab(hosted=True).job(silent):
+            pass
+    with Lab(hosted=True).job(silent):
+        pass
+
+
+def test_a_hosted_job_is_bounded_in_size():
+    hosted = Lab(hosted=True)
+    with pytest.raises(RosaceaError, match="too large for a hosted demo"):
+        hosted.admit({"normal/a.png": png(4900, 4900)})
+    for heavy in (method("paper"), method("resnet18", size=64)):
+        with pytest.raises(RosaceaError, match="hosted demo"):
+            hosted.train(heavy)
