@@ -109,6 +109,6 @@ def _researcher(page: Page, url: str) -> None:
         page,
         "click",
         "document.querySelector('[role=dialog] .tiles img')",
-        page.get_by_role("button", name="Open", exact=True).first.click,
+        page.get_by_role("button", name="Open case").first.click,
     )
     say("researcher: open a case", f"{opened:.2f} s")

@@ -5,6 +5,8 @@ from typing import Any
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.proto.Common_pb2 import FileURLsRequest
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
@@ -23,11 +25,11 @@ def visit(url: str, content: bytes) -> str:
                 replies.append(ForwardMsg.FromString(socket.recv(120, decode=False)))
             return replies
 
-        page = exchange(BackMsg(rerun_script={}), "script_finished")
+        page = exchange(BackMsg(rerun_script=ClientState()), "script_finished")
         session = next(filter(None, (m.new_session.initialize.session_id for m in page)))
         widget = next(filter(None, (m.delta.new_element.file_uploader.id for m in page)))
         ask = BackMsg(
-            file_urls_request={"request_id": "1", "file_names": ["a"], "session_id": session}
+            file_urls_request=FileURLsRequest(request_id="1", file_names=["a"], session_id=session)
         )
         urls = exchange(ask, "file_urls_response")[-1].file_urls_response.file_urls[0]
 

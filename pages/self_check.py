@@ -35,4 +35,7 @@ with st.container():
         st.html(parts.meaning(model.card, checked.result.outcome))
 st.html(parts.limits())
 selfcheck.next_step()
+with st.container(horizontal=True):
+    st.page_link("pages/about_rosacea.py", label="About rosacea", icon=":material/info:")
+    st.page_link("pages/how_it_works.py", label="How it works", icon=":material/help:")
 st.html(parts.small(wording.CREDIT))

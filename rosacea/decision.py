@@ -69,9 +69,9 @@ def region_map(face: Any, explanation: Any) -> Any:
     key = np.where(regions < 0, count, regions) * 4 + stripes * 2 + dots
     strength = xp.concat([explanation / (xp.max(xp.abs(explanation)) + 0.01), explanation[:1] * 0])
     up, down = (xp.maximum(signed, 0.0)[:, None] for signed in (strength, -strength))
-    up = xp.reshape(up * xp.asarray(np.float32([0.2, 0.2, 0.9, 0.9])), (1, -1))
-    down = xp.reshape(down * xp.asarray(np.float32([0.2, 1, 0.2, 1])), (1, -1))
-    colours = xp.asarray(np.float32([TOWARD_ROSACEA, TOWARD_NORMAL])[..., None])
+    up = xp.reshape(up * xp.asarray(np.array([0.2, 0.2, 0.9, 0.9], np.float32)), (1, -1))
+    down = xp.reshape(down * xp.asarray(np.array([0.2, 1, 0.2, 1], np.float32)), (1, -1))
+    colours = xp.asarray(np.array([TOWARD_ROSACEA, TOWARD_NORMAL], np.float32)[..., None])
     table = xp.concat([colours[0, ...] * up + colours[1, ...] * down, 1 - up - down])
     ink = xp.reshape(xp.take(table, xp.asarray(key.ravel()), axis=1), (4, side, side))
     return ink[:3, ...] + face * ink[3:, ...]

@@ -18,7 +18,9 @@ def _eye_band(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
 
 
 def eye_bar(*colour: int) -> Variation:
-    return lambda pixels, marks: np.where(_eye_band(pixels, marks), np.uint8(colour), pixels)
+    return lambda pixels, marks: np.where(
+        _eye_band(pixels, marks), np.array(colour, np.uint8), pixels
+    )
 
 
 def blurred_eyes(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
@@ -50,7 +52,7 @@ def aged(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
     shade, pigment = (
         paint.onto(p * paint.whole_skin(), landmarks, pixels.shape) for p in (lines, spots)
     )
-    return relight(pixels, np.exp(-shade - pigment * np.float32([0.55, 0.8, 1.1])))
+    return relight(pixels, np.exp(-shade - pigment * np.array([0.55, 0.8, 1.1], np.float32)))
 
 
 CONFOUNDS: dict[str, Variation] = {

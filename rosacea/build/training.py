@@ -31,7 +31,7 @@ class Trained:
 
     @classmethod
     def on(cls, photos: Photos) -> "Trained":
-        cases, without = photos.of(*FITTED), {}
+        cases, without = photos.of(*FITTED), dict[str, ScreeningModel]()
         for mask in folds(cases):
             held = list(compress(cases, mask))
             without |= dict.fromkeys((case.person for case in held), fit(photos, held))

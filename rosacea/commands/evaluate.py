@@ -47,8 +47,8 @@ def run(args: Namespace) -> None:
         print(f"{tables.printable(data.name)}{synthetic}, {split}: {_report(result)}")
         for name, value in predictive.items():
             print(f"{name.replace('_', ' ')}: {'–' if value is None else f'{value:.3f}'}")
-        for value, each in groups.items():
-            print(f"\n{tables.printable(f'{args.by} = {value}')}: {_report(each)}")
+        for group, each in groups.items():
+            print(f"\n{tables.printable(f'{args.by} = {group}')}: {_report(each)}")
     if args.cases:
         files.write(args.cases, tables.to_csv(result.rows()))
 

@@ -108,7 +108,7 @@ def _properties(pixels: np.ndarray, landmarks: np.ndarray) -> tuple[float, ...]:
     face = grey.crop((*low.tolist(), *high.tolist())).resize((192, 192))
     detail = np.asarray(face, float) - np.asarray(face.filter(ImageFilter.GaussianBlur(1)))
     size, place = np.prod((high - low) / grey.size), (low + high) / 2 / grey.size
-    return size, *place, np.mean(grey), abs(detail).mean()
+    return size, *place, np.asarray(grey).mean(), abs(detail).mean()
 
 
 def _stability(trials: list[_Trial]) -> Finding:

@@ -92,7 +92,7 @@ def _search(photo: Array) -> list[Array]:
     rivals = xp.take(faces.rivals, xp.asarray([0, 1, 2, 3, 0, 0]))
     for _ in range(2):
         centres, axes, presence = _refit(picture, centres, axes)
-    best = xp.argmax(presence)
+    best: Array = xp.argmax(presence)
     return [centres[best, :], axes[best, :], rivals[best], presence[best]]
 
 

@@ -84,7 +84,9 @@ class PixelModel(Model):
     def nearest(self, case: Case, workspace: Workspace, count: int = 4) -> list[Case]:
         _, rows = self.training.store.add([case], workspace)
         count = min(count, len(self.training.rows))
-        order = np.argsort(self.distances(rows, workspace, count)[0]) if len(rows) else []
+        if not len(rows):
+            return []
+        order = np.argsort(self.distances(rows, workspace, count)[0])
         return [self.training.cases[index] for index in order[:count]]
 
     def pictures(self) -> dict[str, np.ndarray]:

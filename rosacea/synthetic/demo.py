@@ -24,7 +24,7 @@ def demo() -> Dataset:
     draw, cases = random.uniform, []
     for person, tone in index["tones"].items():
         face = photo.pixels(COMPOSITES / f"{person}.jpg")
-        pattern = paint.rosacea_pattern(random.integers(2**31))
+        pattern = paint.rosacea_pattern(int(random.integers(2**31)))
         amount = paint.onto(pattern, np.array(index["landmarks"]) * len(face), face.shape)
         for grade, (label, strength) in GRADES.items():
             pixels = paint.redden(face, amount * (strength * draw(0.6, 1.4)))

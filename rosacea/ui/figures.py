@@ -33,8 +33,8 @@ def score_among(card: Card, score: float) -> Chart:
         )
     place = float(np.clip(score, edges[0], edges[-1]))
     labels = [
-        ("Ordinary skin", edges[-1], 0.75, "right"),
-        ("Rosacea", edges[0], -0.75, "left"),
+        ("Ordinary skin", means["normal"], -0.3, "center"),
+        ("Rosacea", means["rosacea"] + 0.1, 0.3, "left"),
         ("<b>This face</b>", place, 1.3, "center"),
     ]
     alt = f"This face scores {score:+.2f}. Ordinary skin averages {means['normal']:+.2f}, and rosacea {means['rosacea']:+.2f}."
@@ -74,7 +74,7 @@ def curves(evaluation: "Evaluation", chosen: "Evaluation") -> tuple[Chart, Chart
                 "name": "threshold",
             },
         ]
-        axes = {
+        axes: dict[str, Any] = {
             axis: {"title": {"text": text}, "range": [-0.04, 1.04]}
             for axis, text in (("xaxis", across), ("yaxis", up))
         }
@@ -103,19 +103,18 @@ def curves(evaluation: "Evaluation", chosen: "Evaluation") -> tuple[Chart, Chart
 
 def finding(found: "Finding") -> Chart:
     value, low, high = np.array(list(found.values.values())).T
-    bars = {
-        "type": "bar",
-        "orientation": "h",
+    dots = {
+        "mode": "markers",
         "y": list(found.values),
         "x": value,
         "error_x": {"array": high - value, "arrayminus": value - low, "color": GREY},
-        "marker": {"color": [ROSACEA if each > found.limit else ACCENT for each in value]},
+        "marker": {"size": 12, "color": [ROSACEA if each > found.limit else ACCENT for each in value]},
     }
     return _chart(
-        [bars],
+        [dots],
         found.sentence,
-        80 + 26 * len(value),
-        xaxis={"title": {"text": f"{found.measure} (the line is the limit)"}, "range": [0, 1.02]},
+        100 + 26 * len(value),
+        xaxis={"title": {"text": f"{found.measure} (the line is the limit)"}, "range": [-0.02, 1.02]},
         yaxis={"autorange": "reversed"},
         shapes=[_line(found.limit, found.limit, -0.5, len(value) - 0.5, dash="dash")],
     )

@@ -1,4 +1,4 @@
-"""Every sentence of the self-check, for the app, the offline page and the command line."""
+"""The self-check's words, for the app, the offline page and the command line."""
 
 from rosacea import photo
 from rosacea.result import Outcome, Reason

@@ -59,7 +59,7 @@ def test_the_whole_round(hosted, visit):
 
     page.locator(".st-key-cell-rosacea-resembles_rosacea button").first.click()
     expect(page.get_by_role("heading", name="Labelled rosacea, called rosacea")).to_be_visible()
-    page.get_by_role("button", name="Open", exact=True).first.click()
+    page.get_by_role("button", name="Open case").first.click()
     dialog = page.get_by_role("dialog")
     expect(dialog.locator(".tiles img")).to_have_count(4)
     expect(dialog.locator(".case")).to_contain_text(HOSTILE)
@@ -97,7 +97,7 @@ def test_every_view_works(viewport, hosted, visit, axe):
         page.get_by_role("tab", name=name).dispatch_event("click")
 
     page = visit(f"{hosted.url}/researcher", viewport)
-    expect(page.get_by_role("button", name="Open", exact=True).first).to_be_visible()
+    expect(page.get_by_role("button", name="Open case").first).to_be_visible()
     assert axe(page) == []
     view("Threshold")
     expect(page.locator(".js-plotly-plot")).to_have_count(2)

@@ -39,12 +39,9 @@ def matrix(evaluation: Evaluation) -> tuple[int, Outcome] | None:
 def gallery(evaluation: Evaluation, cell: tuple[int, Outcome] | None) -> None:
     pairs = evaluation.cell(*cell) if cell else evaluation.mistakes()
     what = (
-        f"Labelled {CLASSES[cell[0]]}, called {COLUMNS[cell[1]]}"
-        if cell
-        else "Misclassified, then undecided"
+        f"Labelled {CLASSES[cell[0]]}, called {COLUMNS[cell[1]]}" if cell else "Wrong or undecided"
     )
-    st.subheader(f"{what}: {len(pairs)}")
-    st.caption("Worst first.")
+    st.subheader(f"{what}: {len(pairs)}, worst first")
     pages = -(-len(pairs) // PAGE)
     page = st.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
     shown = pairs[(page - 1) * PAGE : page * PAGE]
@@ -55,7 +52,7 @@ def gallery(evaluation: Evaluation, cell: tuple[int, Outcome] | None) -> None:
         for number, ((case, result), image) in enumerate(zip(shown, thumbnails, strict=True)):
             with st.container(width=150, gap="xsmall"):
                 jobs.show("case", case, CLASSES[case.label], result, image)
-                if st.button("Open", key=f"open-{number}", width="stretch"):
+                if st.button("Open case", key=f"open-{number}", width="stretch"):
                     _case(case.name, result)
 
 

@@ -1,6 +1,7 @@
 """Choosing a method and its settings, and the run to look at."""
 
 from dataclasses import fields
+from typing import Any
 
 import streamlit as st
 
@@ -21,10 +22,12 @@ def choose_method() -> Method:
             default, high = each.default, each.metadata["high"]
             if hosted and each.name == "size":
                 default = high = HOSTED_SIZE
-            number = type(default)
+            number: Any = type(default)
             settings[each.name] = st.number_input(
                 f"{each.name.replace('_', ' ').capitalize()}: {each.metadata['help']}",
-                *map(number, (each.metadata["low"], high, default)),
+                number(each.metadata["low"]),
+                number(high),
+                number(default),
                 format="%g" if number is float else None,
                 key=f"{kind.name} {each.name}",
             )
@@ -38,8 +41,8 @@ def train(method: Method, at_once: bool) -> None:
         pressed = st.button("Retrain", type="primary", disabled=lab.source is None)
         if lab.edits:
             st.button(f"Undo {len(lab.edits)} label edits", on_click=_undo)
-    method = st.session_state.pop("retrain", None) or (method if pressed or at_once else None)
-    if method and (number := jobs.run(lambda workspace: lab.train(method))):
+    chosen = st.session_state.pop("retrain", None) or (method if pressed or at_once else None)
+    if chosen and (number := jobs.run(lambda workspace: lab.train(chosen))):
         st.session_state["run"] = number
 
 
