@@ -8,6 +8,8 @@ from rosacea import template
 
 FINE, COARSE = 12, 6
 """Rows of the two grids over the face. Each is folded, so a cell covers both sides."""
+MAPS = ("redness", "pigment", "shade")
+"""What is pooled on the fine grid."""
 BANDS = ((0.5, 1.25), (1.25, 3), (3, 8))
 """Blotch sizes, as pairs of Gaussian widths in pixels of about 2 mm."""
 REGIONS = (*template.REGIONS, "overall")
@@ -33,7 +35,7 @@ def cells(rows: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
 def groups() -> np.ndarray:
     """Each feature's group. Features of one group share a unit."""
     fine, coarse = len(cells(FINE)[2]), len(cells(COARSE)[2])
-    sizes = {"redness": fine, "pattern": fine, "blotches": coarse * len(BANDS), "kind": len(BANDS)}
+    sizes = dict.fromkeys(MAPS, fine) | {"blotches": coarse * len(BANDS), "kind": len(BANDS)}
     return np.repeat(list(sizes), list(sizes.values()))
 
 
@@ -50,4 +52,6 @@ def region_shares() -> np.ndarray:
     inside = template.regions()[..., None] == np.arange(len(REGIONS))
     fine, coarse = (np.tensordot(footprints(rows), inside, 2) for rows in (FINE, COARSE))
     everywhere = np.eye(len(REGIONS))[[-1] * len(BANDS)]
-    return np.concatenate([fine, fine, *[coarse] * len(BANDS), everywhere]).astype(np.float32)
+    return np.concatenate([*[fine] * len(MAPS), *[coarse] * len(BANDS), everywhere]).astype(
+        np.float32
+    )

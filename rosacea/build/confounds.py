@@ -6,6 +6,7 @@ from scipy.ndimage import gaussian_filter
 
 from rosacea import template
 from rosacea.build.data import Variation, plain
+from rosacea.build.nuisance import CAMERAS
 from rosacea.colour import relight
 from rosacea.synthetic import changes, paint
 
@@ -63,5 +64,6 @@ CONFOUNDS: dict[str, Variation] = {
     "blurred eyes": blurred_eyes,
     "wrinkles and age spots": aged,
     "sharpened": plain(changes.filtered(ImageFilter.UnsharpMask(2, 120, 0))),
+    "flash": CAMERAS["flash"],
     "softened": plain(changes.filtered(ImageFilter.GaussianBlur(1))),
 }

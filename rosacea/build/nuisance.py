@@ -1,4 +1,4 @@
-"""The covariance of what should not matter: the camera, a smile, and skin tone.
+"""The covariance of what should not matter: the camera, the light, a smile, and skin tone.
 
 Added to the covariance of the training faces, it makes whitening discount these.
 """
@@ -15,7 +15,7 @@ from rosacea.datasets.dataset import Case
 from rosacea.methods.measurements import Measured, measure
 from rosacea.synthetic import changes, paint
 
-CAMERA, SMILE, TONE = 1.5, 2, 10
+CAMERA, SMILE, TONE = 1.5, 1.5, 10
 """The weight of each part."""
 
 
@@ -25,10 +25,16 @@ def _far_away(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
     return changes.compressed(70)(np.asarray(Image.fromarray(pixels).resize(size)))
 
 
-def _flash(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    fall = 0.8 * template.ellipse(template.SIDE, 0, 0.5, 0.4, 0.6)
-    return relight(pixels, np.exp(paint.onto(1 - fall, landmarks, pixels.shape) - 0.75))
+def _lit_unevenly(shadow: np.ndarray) -> Variation:
+    """`shadow` is the log of the light that each place on the mean face loses."""
 
+    def light(pixels: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+        return relight(pixels, np.exp(-paint.onto(shadow, landmarks, pixels.shape)))
+
+    return light
+
+
+_DOWN, _ACROSS = np.indices((template.SIDE, template.SIDE)) / template.SIDE
 
 CAMERAS: dict[str, Variation] = {
     "saturation up": plain(changes.saturated(1.25)),
@@ -39,7 +45,9 @@ CAMERAS: dict[str, Variation] = {
     "sensor noise": plain(changes.noisy(5)),
     "sharpening": plain(changes.filtered(ImageFilter.UnsharpMask(1.5, 150, 2))),
     "far away": _far_away,
-    "flash": _flash,
+    "flash": _lit_unevenly(0.8 * template.ellipse(template.SIDE, 0, 0.5, 0.4, 0.6) - 0.25),
+    "light from above": _lit_unevenly(1.2 * (_DOWN - 0.3)),
+    "light from one side": _lit_unevenly(2.5 * np.maximum(_ACROSS - 0.3, 0)),
 }
 
 

@@ -17,7 +17,7 @@ def measure(skin: Skin) -> Array:
     """Return the feature vector, in the order of `layout.groups`.
 
     redness: each cell's redness against the rest of the face.
-    pattern: the same over its spread, which a camera's saturation and contrast leave alone.
+    pigment, shade: the same for yellowness and brightness. They tell blood from a tan or a shadow.
     blotches: how much redness varies within each cell, at three sizes.
     kind: whether R/G and G/B vary against each other (blood) or together (pigment, shade).
     """
@@ -26,8 +26,8 @@ def measure(skin: Skin) -> Array:
         sigma: blur(skin.chroma * weight, sigma) / (blur(weight, sigma) + 1e-3)
         for sigma in sorted({sigma for band in BANDS for sigma in band})
     }
-    redness = _pool(_redness(skin.chroma), weight, FINE, 0)
-    spread = mean(xp.abs(_redness(smooth[3])), weight)
+    pigment = 0.3 * skin.chroma[0, ...] + skin.chroma[1, ...]
+    maps = [_pool(plane, weight, FINE, 0) for plane in (_redness(skin.chroma), pigment, skin.shade)]
 
     blotches, kinds = [], []
     for low, high in BANDS:
@@ -37,7 +37,7 @@ def measure(skin: Skin) -> Array:
         power = mean(band * band, weight)
         together = mean(band[0, ...] * band[1, ...], weight)
         kinds.append(together / xp.sqrt(power[0] * power[1] + 1e-10))
-    return xp.concat([redness, redness / (spread + 0.03), *blotches, xp.stack(kinds)])
+    return xp.concat([*maps, *blotches, xp.stack(kinds)])
 
 
 def _redness(chroma: Array) -> Array:

@@ -25,6 +25,8 @@ class Skin:
     """
     colour: Array
     """(2,): those means."""
+    shade: Array
+    """(SIDE, SIDE): log brightness, less `level`."""
     level: Array
     """The skin's mean log brightness."""
 
@@ -76,4 +78,4 @@ def read(face: Array, facing: Array) -> Skin:
     weight = weight * ops.ramp(blur(weight, 1) / (blur(mask, 1) + 1e-3), 0.6, 0.9)
 
     colour = mean(chroma, weight)
-    return Skin(srgb, weight, chroma - colour[:, None, None], colour, level)
+    return Skin(srgb, weight, chroma - colour[:, None, None], colour, brightness - level, level)

@@ -29,8 +29,8 @@ class Screening(Method):
     name = "screening"
     title = "Screening: whitened cosine on skin"
 
-    shrinkage: float = setting(3.0, 0, 100, "mean variances added to the covariance's diagonal")
-    false_alarms: float = setting(0.015, 0, 0.5, "share of held-out normal faces flagged, at most")
+    shrinkage: float = setting(1.0, 0, 100, "mean variances added to the covariance's diagonal")
+    false_alarms: float = setting(0.02, 0, 0.5, "share of held-out normal faces flagged, at most")
 
     def fit(
         self, data: Dataset, workspace: Workspace, nuisance: np.ndarray | None = None
@@ -139,15 +139,11 @@ class ScreeningModel(Model):
         weights = (rosacea - normal) * stacked(self.measured)[0].std(axis=0)
         drawn = {f"Mean {name} face": face for name, face in self.mean_faces.items()}
         groups = layout.groups()
-        planes = {
-            "redness": (weights[groups == "redness"] + weights[groups == "pattern"], layout.FINE),
-            "blotches": (
-                weights[groups == "blotches"].reshape(len(layout.BANDS), -1).sum(0),
-                layout.COARSE,
-            ),
-        }
-        for name, (cells, rows) in planes.items():
-            plane = np.tensordot(cells, layout.footprints(rows), 1)
+        for name in (*layout.MAPS, "blotches"):
+            cells = layout.footprints(layout.FINE if name in layout.MAPS else layout.COARSE)
+            plane = np.tensordot(
+                weights[groups == name].reshape(-1, len(cells)).sum(axis=0), cells, 1
+            )
             drawn[f"Discriminant: {name}"] = pictures.signed(np.kron(plane, np.ones((2, 2))))
         return drawn
 

@@ -108,13 +108,19 @@ def finding(found: "Finding") -> Chart:
         "y": list(found.values),
         "x": value,
         "error_x": {"array": high - value, "arrayminus": value - low, "color": GREY},
-        "marker": {"size": 12, "color": [ROSACEA if each > found.limit else ACCENT for each in value]},
+        "marker": {
+            "size": 12,
+            "color": [ROSACEA if each > found.limit else ACCENT for each in value],
+        },
     }
     return _chart(
         [dots],
         found.sentence,
         100 + 26 * len(value),
-        xaxis={"title": {"text": f"{found.measure} (the line is the limit)"}, "range": [-0.02, 1.02]},
+        xaxis={
+            "title": {"text": f"{found.measure} (the line is the limit)"},
+            "range": [-0.02, 1.02],
+        },
         yaxis={"autorange": "reversed"},
         shapes=[_line(found.limit, found.limit, -0.5, len(value) - 0.5, dash="dash")],
     )
