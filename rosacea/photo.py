@@ -15,7 +15,7 @@ from rosacea.errors import RosaceaError
 from rosacea.result import Reason
 
 MAX_SIDE = 2048
-"""A longer photo is averaged down by the smallest whole factor that brings it within this."""
+"""A longer photo is averaged down by the smallest power of two that brings it within this."""
 MAX_BYTES = 80 * 2**20
 # Only baseline JPEG decodes at reduced size. The others need memory for every pixel.
 MAX_MEGAPIXELS = {"JPEG": 210, "progressive JPEG": 51, "HEIF": 51, "other": 25}
@@ -56,7 +56,7 @@ def pixels(photo: Photo, max_side: int = MAX_SIDE) -> np.ndarray:
     data = read(photo)
     with header(data) as image:
         try:
-            scale = 2 ** math.ceil(math.log2(max(max(image.size) / max_side, 1)))
+            scale = _reduction(image, max_side)
             image.draft(None, (max(image.width // scale, 1), max(image.height // scale, 1)))
             return _upright_srgb(image, data, max_side)
         except Exception as error:  # Each decoder has its own exceptions for a broken file.
@@ -105,6 +105,10 @@ def _kind(image: Image.Image) -> str:
     return "HEIF" if image.format == "HEIF" else "other"
 
 
+def _reduction(image: Image.Image, max_side: int) -> int:
+    return 2 ** math.ceil(math.log2(max(max(image.size) / max_side, 1)))
+
+
 def _upright_srgb(image: Image.Image, data: bytes, max_side: int) -> np.ndarray:
     image.load()
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
@@ -120,7 +124,7 @@ def _upright_srgb(image: Image.Image, data: bytes, max_side: int) -> np.ndarray:
         flat = Image.new("RGB", image.size, "white")
         flat.paste(image, mask=image)
         image = flat
-    factor = math.ceil(max(image.size) / max_side)
+    factor = _reduction(image, max_side)
     if factor > 1:
         width, height = (side // factor * factor or side for side in image.size)
         image = image.reduce(factor, (0, 0, width, height))

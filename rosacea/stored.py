@@ -77,9 +77,11 @@ def load(path: str | os.PathLike[str]) -> StoredModel:
         raise RosaceaError(f"Cannot read {path}: {error.strerror}.") from error
     modelfile.verify(content, str(path))
     try:
-        return StoredModel(content)
+        model = StoredModel(content)
+        model.check(np.zeros((8, 8, 3), np.uint8))
     except Exception as error:  # onnxruntime's errors share no base class.
-        raise RosaceaError(f"{path} is damaged: its graph does not open.") from error
+        raise RosaceaError(f"{path} is damaged: its graph does not run.") from error
+    return model
 
 
 def shipped() -> StoredModel:

@@ -62,7 +62,7 @@ def test_redness_matches_a_direct_measurement(red):
 def test_the_graph_reduces_a_large_photo_as_the_decoder_does(size, red):
     large = resized(red, *size)
     assert rosacea.check(large).similarity == pytest.approx(
-        rosacea.check(saved(large, "BMP")).similarity, abs=1e-4
+        tuple(rosacea.check(saved(large, "BMP")).similarity), abs=1e-4
     )
 
 

@@ -147,7 +147,7 @@ def test_a_saved_pixel_model_keeps_its_decisions(name, tmp_path):
     trained.save(tmp_path / "model.onnx")
     before, after = (rosacea.evaluate(m, data).results for m in (trained, tmp_path / "model.onnx"))
     assert [r.outcome for r in after] == [r.outcome for r in before]
-    assert [r.ratio for r in after] == pytest.approx([r.ratio for r in before], rel=1e-5)
+    assert [r.ratio or 0 for r in after] == pytest.approx([r.ratio or 0 for r in before], rel=1e-5)
     assert {r.similarity for r in after} == {None}
 
 

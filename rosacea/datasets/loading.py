@@ -57,10 +57,14 @@ def assemble(
         elif key != sheet_name and not sources.is_photo(key, file):
             left_out[key] = "not a photo"
     photos = [key for key in files if key not in left_out and key != sheet_name]
-    listed, missing = sheet.match(rows, photos)
+    unwrapped = _unwrapped(photos)
+    listed, missing = sheet.match(rows, unwrapped)
     left_out |= {row.cells["file"]: f"no such photo ({row.place})" for row in missing}
 
-    folders = _folders(photos)
+    folders = {key: name.split("/")[:-1] for key, name in unwrapped.items()}
+    if not any(folders.values()):
+        # With all photos in one folder, that folder may be their class.
+        folders = {key: key.split("/")[-2:-1] for key in photos}
     splits = {key: _split(folders[key], listed.get(key)) for key in photos}
     own_splits = len(set(splits.values()) - {None}) > 1
     words, unknown, cases = names.class_words(classes), set(), []
@@ -129,15 +133,11 @@ def _rows(sheets: Mapping[str, File], required: bool = False) -> tuple[str, list
     return next(iter(found.items()), ("", []))
 
 
-def _folders(photos: list[str]) -> dict[str, list[str]]:
-    """Each photo's folders, less those that only wrap the whole set."""
-    folders = {name: name.split("/")[:-1] for name in photos}
-    shared = len(
-        list(takewhile(lambda level: len(set(level)) == 1, zip(*folders.values(), strict=False)))
-    )
-    if all(len(each) == shared for each in folders.values()):
-        shared = max(shared - 1, 0)
-    return {name: each[shared:] for name, each in folders.items()}
+def _unwrapped(photos: list[str]) -> dict[str, str]:
+    """Each photo's name without the folders that wrap the whole set."""
+    levels = zip(*(name.split("/")[:-1] for name in photos), strict=False)
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
+    return {name: name.split("/", shared)[-1] for name in photos}
 
 
 def _split(folders: list[str], row: sheet.Row | None) -> str | None:

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import PurePosixPath
@@ -55,15 +55,16 @@ def read(name: str, content: bytes) -> list[Row] | None:
     return rows
 
 
-def match(rows: list[Row], photos: Iterable[str]) -> tuple[dict[str, Row], list[Row]]:
+def match(rows: list[Row], photos: Mapping[str, str]) -> tuple[dict[str, Row], list[Row]]:
     """Return each photo's row, and the rows that name no photo.
 
-    A row may give any end of a photo's path, or a longer path that ends in it.
+    `photos` gives each name without its wrapping folders. A row may give any end of a
+    photo's path, or a longer path that ends in it.
     """
     ends, whole = defaultdict(list), defaultdict(list)
-    for name in photos:
+    for name, unwrapped in photos.items():
         path = PurePosixPath(name.casefold())
-        whole[str(path)].append(name)
+        whole[unwrapped.casefold()].append(name)
         for end in {*_ends(str(path)), *_ends(str(path.with_suffix("")))}:
             ends[end].append(name)
     matched, missing = dict[str, Row](), []

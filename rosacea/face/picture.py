@@ -17,7 +17,8 @@ def extent(photo: Array) -> Array:
 
 def reduced(photo: Array) -> tuple[Array, Array]:
     """Average a large photo down as `rosacea.photo` does, and return it with the factor."""
-    factor = xp.ceil(xp.max(extent(photo)) / MAX_SIDE)
+    powers = ops.const(2 ** np.arange(12))
+    factor = 1 + xp.sum(xp.where(xp.max(extent(photo)) > MAX_SIDE * powers, powers, 0.0))
 
     def average() -> list[Array]:
         size = xp.maximum(xp.floor(extent(photo) / factor), 1.0)

@@ -33,7 +33,7 @@ ready.catch(() => $("result").replaceChildren(copy("cannot-run")));
 
 // The browser turns the photo upright and brings it to sRGB.
 function pixels(bitmap) {
-  const factor = Math.ceil(Math.max(bitmap.width, bitmap.height) / settings.maxSide);
+  const factor = 2 ** Math.ceil(Math.log2(Math.max(bitmap.width, bitmap.height, settings.maxSide) / settings.maxSide));
   const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.floor(side / factor) || 1);
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const context = canvas.getContext("2d", { willReadFrequently: true });
