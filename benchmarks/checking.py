@@ -77,7 +77,8 @@ def commands(bench: Bench) -> None:
         each = seconds / len(out.splitlines())
         say(
             f"check, {len(out.splitlines())} photos ({folder}), cold",
-            f"{each * 1e3:.1f} ms a photo: {bench.reference['photo_s'] / each:.1f}x the direct scoring",
+            f"{each * 1e3:.1f} ms a photo: "
+            f"{bench.reference['photo_s'] / each:.1f}x the direct scoring",
         )
     for name in ("model.onnx", "page.html"):
         seconds = median(partial(command, "export", bench.scratch / name), 1)

@@ -35,9 +35,8 @@ class Bench:
         figures["photo_s"] = figures["score_test_s"] / 200
         say(
             "direct implementation",
-            "{total_s:.1f} s: {train_s:.1f} s to train, {photo_s:.3f} s a photo, {peak_mb:.0f} MB".format(
-                **figures
-            ),
+            "{total_s:.1f} s: {train_s:.1f} s to train, "
+            "{photo_s:.3f} s a photo, {peak_mb:.0f} MB".format(**figures),
         )
         return figures
 
@@ -92,7 +91,7 @@ def peak_memory(pid: int) -> Iterator[list[float]]:
 
 
 def command(*arguments: object, module: bool = True) -> tuple[float, float, str]:
-    """Run `rosacea` or a script from a cold start. Return its seconds, peak megabytes and output."""
+    """Run `rosacea` or a script, cold. Return its seconds, peak megabytes and output."""
     line = [sys.executable, *["-m", "rosacea"] * module, *map(str, arguments)]
     start = time.perf_counter()
     process = subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)

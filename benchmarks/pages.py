@@ -9,7 +9,8 @@ from benchmarks.harness import Bench, command, once, saved, say
 from tests import serving
 
 # Resolves with the milliseconds from the next input event until a condition holds.
-_ARM = """([event, condition]) => { window.timed = new Promise(done => addEventListener(event, () => {
+_ARM = """([event, condition]) => {
+window.timed = new Promise(done => addEventListener(event, () => {
     const start = performance.now(), holds = new Function('return ' + condition);
     const poll = () => holds() ? done(performance.now() - start) : setTimeout(poll, 5);
     setTimeout(poll);

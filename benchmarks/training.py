@@ -12,7 +12,8 @@ from rosacea.methods.catalogue import method
 def paper(bench: Bench) -> None:
     folder, reference = bench.data / "paper", bench.reference
     seconds, memory, _ = command("evaluate", folder, "--method", "paper", "--json")
-    ratios = f"{reference['total_s'] / seconds:.1f}x faster, 1/{reference['peak_mb'] / memory:.1f} of the memory"
+    faster, smaller = reference["total_s"] / seconds, reference["peak_mb"] / memory
+    ratios = f"{faster:.1f}x faster, 1/{smaller:.1f} of the memory"
     say("evaluate --method paper, cold", f"{seconds:.1f} s, {memory:.0f} MB: {ratios}")
     _retraining(bench, "paper", reference["train_s"])
     for name, *options in (

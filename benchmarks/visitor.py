@@ -1,4 +1,4 @@
-"""A visitor without a browser. It speaks Streamlit's protocol, so that many fit beside the server."""
+"""A visitor without a browser. It speaks Streamlit's protocol, so that many can run at once."""
 
 import re
 from typing import Any

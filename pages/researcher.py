@@ -8,7 +8,8 @@ from rosacea.ui.lab import data, tabs, training
 shell.start("Rosacea for researchers", "wide")
 st.title("For researchers")
 st.write(
-    "Train any method, see its errors, and test what it learned. The self-check's model never changes."
+    "Train any method, see its errors, and test what it learned. "
+    "The self-check's model never changes."
 )
 
 left, right = st.columns(2)

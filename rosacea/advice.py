@@ -34,7 +34,8 @@ QUESTIONS = {
     ),
     "redness": Question(
         Kind.DIAGNOSTIC,
-        "The middle of my face stays red, and flares at times. On dark skin it may look brown or violet.",
+        "The middle of my face stays red, and flares at times. "
+        "On dark skin it may look brown or violet.",
     ),
     "thickened": Question(Kind.DIAGNOSTIC, "The skin on my nose or face has grown thick or lumpy."),
     "flushing": Question(Kind.MAJOR, "My face often flushes or feels hot."),
@@ -74,7 +75,8 @@ RULES = (
         "eye_pain",
         lambda f: "eye_pain" in f.ticked,
         "Get medical care today",
-        "Eye pain, pain from light, or worse sight can harm your eyes if you wait. Call a doctor or an urgent care line now.",
+        "Eye pain, pain from light, or worse sight can harm your eyes if you wait. "
+        "Call a doctor or an urgent care line now.",
         urgent=True,
     ),
     Rule(
@@ -95,40 +97,46 @@ RULES = (
         "criteria",
         lambda f: f.count(Kind.DIAGNOSTIC) >= 1 or f.count(Kind.MAJOR) >= 2,
         _SOON,
-        "What you ticked are signs that doctors look for in rosacea. They matter more than any photo result.",
+        "What you ticked are signs that doctors look for in rosacea. "
+        "They matter more than any photo result.",
     ),
     Rule(
         "eyes",
         lambda f: "eyes" in f.ticked,
         "Ask a doctor about your eyes in the next few weeks",
-        "Rosacea can affect the eyes first, or only the eyes. A photo of your skin cannot show that.",
+        "Rosacea can affect the eyes first, or only the eyes. "
+        "A photo of your skin cannot show that.",
     ),
     Rule(
         "photo",
         lambda f: f.photo is Outcome.RESEMBLES_ROSACEA,
         _SOON,
-        "Your photo shows redness like that of rosacea. If it stays or keeps coming back, have it looked at.",
+        "Your photo shows redness like that of rosacea. "
+        "If it stays or keeps coming back, have it looked at.",
         fallback=True,
     ),
     Rule(
         "some_signs",
         lambda f: bool(f.ticked),
         "See a doctor if it lasts or bothers you",
-        "What you ticked can be part of rosacea, or of something else. It counts, whatever a photo shows.",
+        "What you ticked can be part of rosacea, or of something else. It counts, "
+        "whatever a photo shows.",
         fallback=True,
     ),
     Rule(
         "unclear",
         lambda f: f.photo is Outcome.UNCLEAR,
         "Keep an eye on it",
-        "Try a new photo on another day. See a doctor if redness stays, or if your skin or eyes bother you.",
+        "Try a new photo on another day. See a doctor if redness stays, "
+        "or if your skin or eyes bother you.",
         fallback=True,
     ),
     Rule(
         "normal",
         lambda f: f.photo is Outcome.RESEMBLES_NORMAL,
         "See a doctor if anything bothers you",
-        "This photo did not show the pattern, but it cannot rule out rosacea. Tick any signs that you have.",
+        "This photo did not show the pattern, but it cannot rule out rosacea. "
+        "Tick any signs that you have.",
         fallback=True,
     ),
     Rule(

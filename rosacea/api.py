@@ -36,7 +36,7 @@ def train(
 def evaluate(
     model: ModelOrFile, data: Data, split: str | None = None, *, workspace: Workspace | None = None
 ) -> "Evaluation":
-    """Judge the test split, or every photo of data that has no splits. None is the shipped model."""
+    """Judge the test split, or all of data that has no splits. None is the shipped model."""
     from rosacea.evaluation import runs
 
     workspace = workspace or Workspace()

@@ -22,9 +22,9 @@ from rosacea.workspace import Progress, Workspace, silent
 HOSTED_LIMITS = Limits(files=600, expanded_bytes=100 * 10**6)
 HOSTED_DECODING = 90 * MB
 """Enough for any ordinary JPEG, and for a HEIC of 12 megapixels."""
-HOSTED_PIXEL_MEMORY = 40 * MB
+HOSTED_PIXEL_MEMORY = 50 * MB
 HOSTED_SIZE = 128
-"""The size at which the pixel methods fit `HOSTED_PIXEL_MEMORY` for `HOSTED_LIMITS.files` photos."""
+"""The largest size for the pixel methods."""
 KEPT_RUNS = 8
 PATIENCE = 40
 """Quarter seconds that a job waits for its turn."""
@@ -62,7 +62,7 @@ class Lab:
 
     @contextmanager
     def job(self, progress: Progress) -> Iterator[Workspace]:
-        """A hosted server runs one job at a time, on one core, so that the self-check stays quick."""
+        """A hosted server runs one job at a time, on one core, to keep the self-check quick."""
         lock = _hosted_job if self.hosted else self._own_job
         for waited in range(PATIENCE):
             if lock.acquire(timeout=0.25):

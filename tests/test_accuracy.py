@@ -1,4 +1,4 @@
-"""The shipped model on real faces that it was not fitted to. models/MODEL_CARD.md has the figures."""
+"""The shipped model on real faces that it was not fitted to. The model card has the figures."""
 
 from collections import Counter
 

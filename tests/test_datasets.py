@@ -83,6 +83,7 @@ def test_a_folder_equals_its_zip_and_lists_what_it_leaves_out(tmp_path):
     [
         SHEET.encode(),
         SHEET.encode("utf-8-sig"),
+        SHEET.encode("cp1252"),
         SHEET.replace(",", "\t").encode("utf-16"),
         SHEET.replace(",", ";").replace("\n", "\r\n").encode(),
         SHEET.replace("\n", "\r").encode(),
@@ -180,13 +181,18 @@ def test_folds_hold_each_case_once_and_leave_both_classes_to_train_on(people, co
 def test_health_finds_what_was_planted():
     faces = [case.photo for case in demo().cases[::30]]
     report = health(
-        upload({
-            "train/normal/a.jpg": faces[0], "train/rosacea/a-again.jpg": faces[0],
-            "train/normal/b.jpg": faces[1], "test/normal/b-small.png": saved(resized(photo.pixels(faces[1]), 230)),
-            "test/rosacea/c.jpg": faces[2], "test/rosacea/broken.jpg": b"no",
-        }),
+        upload(
+            {
+                "train/normal/a.jpg": faces[0],
+                "train/rosacea/a-again.jpg": faces[0],
+                "train/normal/b.jpg": faces[1],
+                "test/normal/b-small.png": saved(resized(photo.pixels(faces[1]), 230)),
+                "test/rosacea/c.jpg": faces[2],
+                "test/rosacea/broken.jpg": b"no",
+            }
+        ),
         Workspace(),
-    )  # fmt: skip
+    )
     copies, leak = (
         ["up/train/normal/a.jpg", "up/train/rosacea/a-again.jpg"],
         ["up/test/normal/b-small.png", "up/train/normal/b.jpg"],

@@ -175,7 +175,7 @@ def same_person(trained: Trained) -> Rows:
                 "photos with the person's usual outcome": share(usual),
                 "pairs": len(pairs),
                 "same outcome": f"{np.mean([len(pair) == 1 for pair in pairs]):.1%}",
-                "opposite verdicts": f"{np.mean([pair == {NORMAL, ROSACEA} for pair in pairs]):.1%}",
+                "opposite verdicts": f"{pairs.count({NORMAL, ROSACEA}) / len(pairs):.1%}",
             }
         )
     return rows

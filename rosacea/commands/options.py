@@ -65,9 +65,7 @@ def dataset(args: Namespace, workspace: Workspace) -> Dataset:
     classes = _pairs(args.classes, "--class")
     data = loading.load(args.data, workspace, classes=classes, labels=args.labels, seed=args.seed)
     if data.left_out:
-        note(
-            f"{len(data.left_out)} files are left out. `rosacea health` lists them with their reasons."
-        )
+        note(f"{len(data.left_out)} files are left out. `rosacea health` says which, and why.")
     return data
 
 

@@ -3,16 +3,15 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 
 from rosacea import photo
-from rosacea.datasets import duplicates, names, sheet, sources
+from rosacea.datasets import duplicates, labelling, sheet, sources
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.datasets.folds import deal
 from rosacea.datasets.sources import File, Limits
 from rosacea.errors import RosaceaError
-from rosacea.result import CLASSES, Reason
+from rosacea.result import Reason
 from rosacea.workspace import Workspace
 
 SHARES = {"train": 0.7, "test": 0.15, "val": 0.15}
@@ -50,47 +49,16 @@ def assemble(
         sheet_name, rows = _rows(
             {k: v for k, v in files.items() if k.lower().endswith((".csv", ".tsv"))}
         )
-    left_out = {}
+    photos, left_out = {}, {}
     for key, file in files.items():
         if ".." in key.split("/"):
             left_out[key] = "its path leads out of the archive"
-        elif key != sheet_name and not sources.is_photo(key, file):
+        elif sources.is_photo(key, file):
+            photos[key] = file
+        elif key != sheet_name:
             left_out[key] = "not a photo"
-    photos = [key for key in files if key not in left_out and key != sheet_name]
-    unwrapped = _unwrapped(photos)
-    listed, missing = sheet.match(rows, unwrapped)
-    left_out |= {row.cells["file"]: f"no such photo ({row.place})" for row in missing}
-
-    folders = {key: name.split("/")[:-1] for key, name in unwrapped.items()}
-    if not any(folders.values()):
-        # With all photos in one folder, that folder may be their class.
-        folders = {key: key.split("/")[-2:-1] for key in photos}
-    splits = {key: _split(folders[key], listed.get(key)) for key in photos}
-    own_splits = len(set(splits.values()) - {None}) > 1
-    words, unknown, cases = names.class_words(classes), set(), []
-    for key in photos:
-        cells = dict(listed[key].cells) if key in listed else {}
-        given = [cells["label"]] if "label" in cells else folders[key]
-        given = [word for word in given if not names.split_of(word)]
-        found = {words[word] for word in map(names.key, given) if word in words}
-        if own_splits and not splits[key]:
-            left_out[key] = "in no split, where other photos are"
-        elif names.SKIP in found:
-            left_out[key] = "its class is skipped"
-        elif len(found) > 1:
-            left_out[key] = "in folders of both classes"
-        elif found:
-            groups = {
-                k: v for k, v in cells.items() if k not in ("file", "label", "split", "person")
-            }
-            label, person = CLASSES.index(found.pop()), names.key(cells.get("person", ""))
-            cases.append(Case(key, files[key], "", label, splits[key] or "", person, groups))
-        elif given and ("label" in cells or not any("label" in row.cells for row in rows[:50])):
-            unknown.add(given[0])
-        else:
-            left_out[key] = "has no class folder or label"
-    if unknown:
-        raise names.UnknownClasses(unknown)
+    cases, unlabelled, own_splits = labelling.label(photos, rows, classes)
+    left_out |= unlabelled
     if not cases:
         raise RosaceaError(
             f"{name} has no labelled photos. Put them in folders named normal and rosacea, "
@@ -131,21 +99,6 @@ def _rows(sheets: Mapping[str, File], required: bool = False) -> tuple[str, list
             f"Several tables list photos: {', '.join(found)}. Keep one, or name it with --labels."
         )
     return next(iter(found.items()), ("", []))
-
-
-def _unwrapped(photos: list[str]) -> dict[str, str]:
-    """Each photo's name without the folders that wrap the whole set."""
-    levels = zip(*(name.split("/")[:-1] for name in photos), strict=False)
-    shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
-    return {name: name.split("/", shared)[-1] for name in photos}
-
-
-def _split(folders: list[str], row: sheet.Row | None) -> str | None:
-    if row and (word := row.cells.get("split")):
-        if not names.split_of(word):
-            raise RosaceaError(f"{row.place}: the split {word!r} is not train, val or test.")
-        return names.split_of(word)
-    return next(filter(None, map(names.split_of, folders)), None)
 
 
 def _with_people(cases: list[Case], workspace: Workspace, near: bool) -> list[Case]:

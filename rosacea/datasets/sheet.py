@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import PurePosixPath
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from rosacea.datasets.names import key
 from rosacea.datasets.sources import tidy
 from rosacea.errors import RosaceaError
 
-_COLUMNS = {
+COLUMNS = {
     "file": "file filename filepath path image imagename imagepath imagefile photo",
     "label": "label class diagnosis",
     "split": "split set subset",
     "person": "person personid subject subjectid patient patientid",
 }
-_ROLES = {word: role for role, words in _COLUMNS.items() for word in words.split()}
+_ROLES = {word: role for role, words in COLUMNS.items() for word in words.split()}
 
 
 @dataclass
@@ -33,7 +33,7 @@ class Row:
 
 def read(name: str, content: bytes) -> list[Row] | None:
     """Return the rows, or None if this is some other table, with no column of files."""
-    text = str(charset_normalizer.from_bytes(content).best() or "").lstrip("\ufeff")
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     try:
         found = [head for mark in ",;\t|" if (head := _heading(text, mark))]
         if not found:
@@ -94,7 +94,7 @@ def _reader(text: str, mark: str) -> Iterable[list[str]]:
 
 
 def _heading(text: str, mark: str) -> tuple[int, int, str, list[str]] | None:
-    """The first row with a column of files, which may follow a title: its width, place and roles."""
+    """The width, place, mark and columns of the heading, which may follow a title."""
     for index, cells in enumerate(islice(_reader(text, mark), 20)):
         columns = [_ROLES.get(key(cell), cell.strip()) for cell in cells]
         if "file" in columns and sum(map(bool, columns)) > 1:

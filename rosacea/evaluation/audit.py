@@ -140,14 +140,16 @@ def _without_skin(trials: list[_Trial]) -> Finding:
     share = metrics.proportion(still, len(outcomes))
     passed = bool(share and share.value <= MOST_WITHOUT_SKIN)
     sentence = (
-        f"With the skin painted over, {still} of {len(outcomes)} flagged rosacea photos are still flagged: "
+        f"With the skin painted over, {still} of {len(outcomes)} flagged rosacea photos "
+        "are still flagged: "
         + (
             "the verdict comes from the skin."
             if passed
             else "the verdict comes from something else."
         )
         if share
-        else "The model flags no rosacea photo with a face in it, so it cannot be shown to judge skin."
+        else "The model flags no rosacea photo with a face in it, "
+        "so it cannot be shown to judge skin."
     )
     values = {"skin painted over": share} if share else {}
     return Finding(

@@ -31,7 +31,7 @@ def proportion(count: int, total: int) -> Estimate | None:
 
 
 def f1(hits: int, errors: int) -> Estimate | None:
-    """F1 is 2J / (1 + J) for the proportion J of hits among hits and errors, and so is its interval."""
+    """F1 and its interval are 2J / (1 + J), for J the share of hits among hits and errors."""
     jaccard = proportion(hits, hits + errors)
     return Estimate(*(2 * j / (1 + j) for j in jaccard)) if jaccard else None
 

@@ -92,7 +92,7 @@ class Evaluation:
         return replace(self, results=results)
 
     def predictive_values(self, prevalence: float) -> dict[str, float | None]:
-        """Where this share has rosacea: how many of the flagged have it, and of the cleared do not."""
+        """The shares of the cleared and of the flagged that are right, at this prevalence."""
         totals = self.matrix.sum(axis=1, keepdims=True)
         shares = self.matrix / np.maximum(totals, 1) * [[1 - prevalence], [prevalence]]
         names = ("negative_predictive_value", "positive_predictive_value")

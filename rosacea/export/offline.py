@@ -56,7 +56,7 @@ def page(model: Model) -> bytes:
 
 
 def _settings() -> dict[str, Any]:
-    """The limits, and the advice for each outcome and each set of ticks, so no rule is in the page."""
+    """The limits, and the advice for each outcome and set of ticks: the page holds no rule."""
     ticks = [
         [name for bit, name in enumerate(advice.QUESTIONS) if number >> bit & 1]
         for number in range(2 ** len(advice.QUESTIONS))

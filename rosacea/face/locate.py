@@ -84,7 +84,7 @@ def _glance(photo: Array) -> list[Array]:
 def _search(photo: Array) -> list[Array]:
     """The fields of `Found` for the candidate that the landmark network is surest of.
 
-    The detector can miss a tight crop with covered eyes, so faces that fill the frame are tried too.
+    The detector can miss a tight crop with covered eyes, so the whole frame is tried too.
     """
     picture, faces = _detect(photo, ALL_VIEWS, 512)
     centres = xp.concat([faces.centres, extent(photo) * ops.const([[0.5, 0.5]] * 2)])

@@ -72,7 +72,8 @@ class Store:
         if new and _memory(count, self.size) > allowed:
             fits = next((s for s in range(self.size, 3, -1) if _memory(count, s) <= allowed), None)
             raise RosaceaError(
-                f"{count} photos at size {self.size} need {_memory(count, self.size) / 1e9:.2g} GB, "
+                f"{count} photos at size {self.size} "
+                f"need {_memory(count, self.size) / 1e9:.2g} GB, "
                 f"and {allowed / 1e9:.2g} GB can be used. "
                 + (f"Size {fits} would fit." if fits else "Use fewer photos.")
             )

@@ -37,7 +37,10 @@ def score_among(card: Card, score: float) -> Chart:
         ("Rosacea", means["rosacea"] + 0.1, 0.3, "left"),
         ("<b>This face</b>", place, 1.3, "center"),
     ]
-    alt = f"This face scores {score:+.2f}. Ordinary skin averages {means['normal']:+.2f}, and rosacea {means['rosacea']:+.2f}."
+    alt = (
+        f"This face scores {score:+.2f}. "
+        f"Ordinary skin averages {means['normal']:+.2f}, and rosacea {means['rosacea']:+.2f}."
+    )
     return _chart(
         traces,
         alt,
@@ -56,7 +59,7 @@ def score_among(card: Card, score: float) -> Chart:
 
 
 def curves(evaluation: "Evaluation", chosen: "Evaluation") -> tuple[Chart, Chart]:
-    """The ROC and precision-recall curves of the usable photos, with the chosen threshold marked."""
+    """The ROC and precision-recall curves of the usable photos, with the threshold marked."""
     from sklearn.metrics import precision_recall_curve, roc_curve
 
     false_alarms, hits, _ = roc_curve(*evaluation.scored)

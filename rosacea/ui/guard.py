@@ -1,4 +1,4 @@
-"""Closes the gaps that Streamlit's settings leave. It reaches into Streamlit, whose version is pinned."""
+"""Closes the gaps that Streamlit's settings leave, by reaching into its pinned version."""
 
 import asyncio
 import math

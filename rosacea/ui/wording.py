@@ -107,7 +107,8 @@ REASONS = {
     ),
     Reason.EVEN_REDNESS: (
         "The skin has no patches of redness, but looks redder than usual all over.",
-        "That can be the light, sunburn, your own skin tone, or rosacea. The questions below can help.",
+        "That can be the light, sunburn, your own skin tone, or rosacea. "
+        "The questions below can help.",
     ),
     Reason.EMPTY_FILE: ("The file is empty.", "Choose the photo again."),
     Reason.NOT_AN_IMAGE: (
@@ -123,7 +124,8 @@ REASONS = {
         "Use a smaller copy of the photo.",
     ),
     Reason.TOO_MANY_PIXELS: (
-        f"The photo has too many pixels. The limit is {_LIMIT['JPEG']} megapixels for most JPEG files, "
+        "The photo has too many pixels. "
+        f"The limit is {_LIMIT['JPEG']} megapixels for most JPEG files, "
         f"{_LIMIT['HEIF']} for HEIC and progressive JPEG, and {_LIMIT['other']} for the rest.",
         "Use a smaller copy of the photo.",
     ),
@@ -134,20 +136,22 @@ REASONS = {
 }
 BROWSER_CANNOT_READ = (
     "This browser cannot open that file.",
-    "Save the photo as a JPEG, or take a new one with this page. Many browsers cannot open HEIC or TIFF.",
+    "Save the photo as a JPEG, or take a new one with this page. "
+    "Many browsers cannot open HEIC or TIFF.",
 )
 BROWSER_CANNOT_RUN = (
     "The photo check could not start. Try a newer browser. The questions below still work."
 )
 NO_CAMERA = "The camera could not start. Allow it in your browser, or choose a photo."
-BUSY = "The server has no room for this photo right now. Try again in a minute, or use a smaller photo."
+BUSY = "The server has no room for this photo now. Try again in a minute, or use a smaller photo."
 
 COMPARED = "How this face compares"
 MEAN_FACES = {"normal": "Average without rosacea", "rosacea": "Average with rosacea"}
 NO_MEAN_FACE = "Left out to protect privacy"
 THIS_FACE = "This face, lined up"
 SCALE = (
-    "Similarity runs from −1 (opposite) to +1 (the same). It is not the chance that you have rosacea. "
+    "Similarity runs from −1 (opposite) to +1 (the same). "
+    "It is not the chance that you have rosacea. "
     "The striped part is too close to call."
 )
 AMONG = "Where this score falls among the photos that we tested."

@@ -91,5 +91,6 @@ def axe(npm, tmp_path_factory):
 
 def scrolls_sideways(page):
     return page.evaluate(
-        "[document.documentElement, ...document.querySelectorAll('[data-testid=stMain]')].some(e => e.scrollWidth > e.clientWidth)"
+        "[document.documentElement, ...document.querySelectorAll('[data-testid=stMain]')]"
+        ".some(e => e.scrollWidth > e.clientWidth)"
     )

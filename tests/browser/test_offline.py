@@ -38,7 +38,8 @@ def test_on_a_static_host_its_policy_forbids_requests(offline_page, visit, red):
         expect(page.locator("[data-outcome]")).to_have_attribute(
             "data-outcome", "resembles_rosacea"
         )
-        attempts = """() => Promise.allSettled([fetch('/a'), import('/b.js'), Object.assign(new Image(), {src: '/c'}).decode()])
+        attempts = """() => Promise.allSettled([fetch('/a'), import('/b.js'),
+            Object.assign(new Image(), {src: '/c'}).decode()])
             .then(all => all.map(each => each.status))"""
         assert page.evaluate(attempts) == ["rejected"] * 3
         server.shutdown()

@@ -76,14 +76,16 @@ def _upload(folder: bool) -> None:
         shell.visit()["uploads"] = shell.take_uploads(key)
 
     st.file_uploader(
-        "Folders named normal and rosacea, with or without train, val and test, or a CSV with file and label",
+        "Folders named normal and rosacea, with or without train, val and test, "
+        "or a CSV with file and label",
         None if folder else "zip",
         "directory" if folder else False,
         key,
         on_change=take,
     )
     st.caption(
-        f"At most {limits.files:,} files and {limits.expanded_bytes / 1e9:g} GB unpacked. They stay in memory, for you alone."
+        f"At most {limits.files:,} files and {limits.expanded_bytes / 1e9:g} GB unpacked. "
+        "They stay in memory, for you alone."
     )
     if uploads := shell.visit().pop("uploads", None):
         name = sources.tidy(uploads[0][0]).split("/")[0]

@@ -48,7 +48,8 @@ def threshold(number: int, run: Run, split: str) -> None:
         for v in chosen.predictive_values(prevalence / 100).values()
     )
     st.write(
-        f"At this prevalence, **{flagged}** of those flagged have rosacea, and **{cleared}** of those cleared do not."
+        f"At this prevalence, **{flagged}** of those flagged have rosacea, "
+        f"and **{cleared}** of those cleared do not."
     )
     for column, chart in zip(st.columns(2), figures.curves(evaluation, chosen), strict=True):
         column.plotly_chart(**chart)
@@ -84,7 +85,8 @@ def learned(number: int, run: Run, split: str) -> None:
             "pictures", {caption: pictures.squared(image, 256) for caption, image in drawn.items()}
         )
         st.caption(
-            "In a discriminant, more of a magenta area counts toward rosacea, and more of a blue one toward normal."
+            "In a discriminant, more of a magenta area counts toward rosacea, "
+            "and more of a blue one toward normal."
         )
     for note in run.model.card.notes:
         jobs.show("text", note)
@@ -103,7 +105,8 @@ def audited(number: int, run: Run, split: str) -> None:
         synthetic = " synthetic" * run.data.synthetic
         st.html(
             markup.parts().notice(
-                f"The model {'passes' if report.passed else 'fails'} the audit on {report.photos}{synthetic} photos."
+                f"The model {'passes' if report.passed else 'fails'} the audit on "
+                f"{report.photos}{synthetic} photos."
             )
         )
         for finding in report.findings:
