@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from rosacea import stored
+from rosacea import advice, stored
 from rosacea.ui import figures, markup, selfcheck, shell, wording
 
 shell.start(wording.TITLE)
+selfcheck.receive()
 parts, model, checked = markup.parts(), shell.public_model(), selfcheck.current()
-own = selfcheck.own_result()
+# An example is no photo of the visitor, so it never feeds the advice.
+own = checked if checked and not checked.example else None
 
 st.html(parts.heading(model.card, stored.is_shipped(model)))
 with st.container():
@@ -34,7 +36,14 @@ with st.container():
         st.html(parts.regions(model.card, checked.result))
         st.html(parts.meaning(model.card, checked.result.outcome))
 st.html(parts.limits())
-selfcheck.next_step()
+
+st.html(parts.section(wording.QUESTIONS_TITLE, wording.QUESTIONS_INTRO))
+ticked = selfcheck.questions()
+given = advice.advise(own.result.outcome if own else None, ticked)
+st.html(parts.next_step(given))
+st.html(parts.section(wording.SUMMARY, wording.SUMMARY_INTRO))
+selfcheck.summary(own, ticked, given)
+
 with st.container(horizontal=True):
     st.page_link("pages/about_rosacea.py", label="About rosacea", icon=":material/info:")
     st.page_link("pages/how_it_works.py", label="How it works", icon=":material/help:")

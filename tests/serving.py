@@ -81,6 +81,6 @@ def chromium() -> Iterator[Browser]:
 
 
 def give(page: Page, content: bytes, name: str = "selfie.jpg") -> None:
-    page.locator("input[type=file]").last.set_input_files(
+    page.locator("input[type=file]").first.set_input_files(
         {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     )

@@ -30,7 +30,7 @@ def install(hosted: bool = True) -> Budget:
             stored.shipped()
             _budgets.append(Budget(HOSTED_GROWTH if hosted else math.inf))
             # Streamlit asks an outside service for its address when a foreign origin connects.
-            net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+            net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
             # An upload over 1 MB would be written to a temporary file.
             MultiPartParser.spool_max_size = sys.maxsize
             _queue_large_uploads(_budgets[0])

@@ -1,6 +1,7 @@
 """The self-check's widgets, and what a visitor has done with them."""
 
-from dataclasses import dataclass
+import secrets
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -15,6 +16,8 @@ from rosacea.ui import markup, shell, wording
 class Checked:
     result: Result
     example: bool
+    mark: str
+    """Tells this check from every other."""
 
 
 def current() -> Checked | None:
@@ -22,30 +25,23 @@ def current() -> Checked | None:
     return shell.visit().get("checked") or st.session_state.get("checked")
 
 
-def own_result() -> Result | None:
-    """The result of the visitor's own photo. An example never feeds the advice."""
-    checked = current()
-    return checked.result if checked and not checked.example else None
+def receive() -> None:
+    """Check the photo that the visitor has just uploaded or taken."""
+    for name in ("photo", "snapshot"):
+        shell.take_uploads(name, lambda files: _check(files[0][1], example=False))
 
 
 def upload() -> None:
-    key = shell.widget_key("photo")
     with st.container(key="upload"):
         st.file_uploader(
-            wording.UPLOAD,
-            key=key,
-            on_change=_take,
-            args=(key,),
-            max_upload_size=photo.MAX_BYTES >> 20,
+            wording.UPLOAD, key=shell.widget_key("photo"), max_upload_size=photo.MAX_BYTES >> 20
         )
 
 
 def camera() -> None:
-    if st.toggle(wording.CAMERA, key="camera"):
-        key = shell.widget_key("snapshot")
-        st.camera_input(
-            "Look straight at the camera", key, on_change=_take, args=(key,), resolution="1080p"
-        )
+    key = shell.widget_key("snapshot")
+    if st.toggle(wording.CAMERA, key=f"open {key}"):
+        st.camera_input("Look straight at the camera", key, resolution="1080p")
 
 
 def examples() -> None:
@@ -66,42 +62,24 @@ def message() -> None:
 
 def outcome(checked: Checked) -> None:
     """Show the outcome, and bring it into view when it is new."""
-    result, number = checked.result, st.session_state["checks"]
+    result = checked.result
     card = markup.parts().outcome(
         result.outcome, wording.REASONS.get(result.reason), checked.example
     )
-    script = markup.asset("reveal.js").replace("NUMBER", str(number))
+    script = markup.asset("reveal.js").replace("MARK", checked.mark)
     st.html(f"{card}<script>{script}</script>", unsafe_allow_javascript=True)
 
 
-@st.fragment
-def next_step() -> None:
-    """The questions, their advice and the summary. A tick redraws only these."""
-    parts, own = markup.parts(), own_result()
-    st.html(parts.section(wording.QUESTIONS_TITLE, wording.QUESTIONS_INTRO))
-    ticked = _questions()
-    given = advice.advise(own.outcome if own else None, ticked)
-    st.html(parts.next_step(given))
-    st.html(parts.section(wording.SUMMARY, wording.SUMMARY_INTRO))
-    _summary(own, ticked, given)
-
-
-def _questions() -> list[str]:
+def questions() -> list[str]:
     with st.container(gap="xsmall"):
         return [name for name, each in advice.QUESTIONS.items() if st.checkbox(each.text, key=name)]
 
 
-def _summary(result: Result | None, ticked: list[str], given: list[advice.Rule]) -> None:
-    key = f"with photo {st.session_state.get('checks')}"
+def summary(own: Checked | None, ticked: list[str], given: list[advice.Rule]) -> None:
+    result, key = own and own.result, f"with photo {own and own.mark}"
     with_photo = bool(result and result.face) and st.checkbox(wording.WITH_PHOTO, key=key)
     page = markup.parts().summary(result, ticked, given, with_photo)
     st.html(f"{page}<script>{markup.asset('summary.js')}</script>", unsafe_allow_javascript=True)
-
-
-def _take(key: str) -> None:
-    st.session_state["camera"] = False
-    for _, content in shell.take_uploads(key):
-        _check(content, example=False)
 
 
 def _try_example(name: str) -> None:
@@ -115,9 +93,8 @@ def _check(content: bytes, example: bool) -> None:
     except Busy:
         st.session_state["message"] = wording.BUSY
         return
-    shell.visit()["checked"] = Checked(result, example)
-    st.session_state["checked"] = Checked(result.brief(), example)
-    st.session_state["checks"] = st.session_state.get("checks", 0) + 1
+    shell.visit()["checked"] = checked = Checked(result, example, secrets.token_hex(8))
+    st.session_state["checked"] = replace(checked, result=result.brief())
 
 
 def _forget(message: str | None = None) -> None:

@@ -1,12 +1,13 @@
 """What every page starts with, and what it may know about how the app is being run."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from rosacea import photo, stored
 from rosacea.launch import Launch, is_loopback
@@ -51,20 +52,26 @@ def visit() -> dict[str, Any]:
 
 def widget_key(name: str) -> str:
     """The key for an upload widget, which changes each time that its files are taken."""
-    return f"{name}-{st.session_state.get('uploads taken', 0)}"
+    return f"{name}-{st.session_state.get(f'{name} taken', 0)}"
 
 
-def take_uploads(key: str) -> list[tuple[str, bytes]]:
-    """Return a widget's files by name. The server then forgets them, and the widget is empty."""
-    value = st.session_state.get(key) or []
-    uploads: Sequence[Any] = value if isinstance(value, list) else [value]
-    taken = [(upload.name, upload.getvalue()) for upload in uploads]
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_session_files(context.session_id)
+def take_uploads(name: str, receive: Callable[[list[tuple[str, bytes]]], object]) -> None:
+    """Hand over a widget's files, if it has any. The server then forgets them, and it is empty.
+
+    Call this before the widget. A click can cut any run short, so the files are let go of last.
+    """
+    value = st.session_state.get(widget_key(name))
+    uploads = [
+        u for u in (value if isinstance(value, list) else [value]) if isinstance(u, UploadedFile)
+    ]
+    if not uploads:
+        return
+    receive([(upload.name, upload.getvalue()) for upload in uploads])
+    st.session_state[f"{name} taken"] = st.session_state.get(f"{name} taken", 0) + 1
     for upload in uploads:
+        if context := get_script_run_ctx():
+            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
         upload.close()
-    st.session_state["uploads taken"] = st.session_state.get("uploads taken", 0) + 1
-    return taken
 
 
 def check(model: Model, content: bytes) -> Result:

@@ -9,7 +9,7 @@ from rosacea.export import offline
 from tests import serving
 from tests.conftest import need
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 # Loaded into the server at start. It records each outside address and each file opened to write.
 WATCHER = """

@@ -70,18 +70,14 @@ def _paper(workspace: Workspace) -> dict[str, File]:
 
 
 def _upload(folder: bool) -> None:
-    limits, key = jobs.lab().limits, shell.widget_key(f"data {folder}")
-
-    def take() -> None:
-        shell.visit()["uploads"] = shell.take_uploads(key)
-
+    limits, widget = jobs.lab().limits, "folder" if folder else "archive"
+    shell.take_uploads(widget, lambda files: shell.visit().update(uploads=files))
     st.file_uploader(
         "Folders named normal and rosacea, with or without train, val and test, "
         "or a CSV with file and label",
         None if folder else "zip",
         "directory" if folder else False,
-        key,
-        on_change=take,
+        shell.widget_key(widget),
     )
     st.caption(
         f"At most {limits.files:,} files and {limits.expanded_bytes / 1e9:g} GB unpacked. "

@@ -117,12 +117,8 @@ def audited(number: int, run: Run, split: str) -> None:
 
 
 def try_photo(number: int, run: Run, split: str) -> None:
-    key = shell.widget_key("trial")
-
-    def take() -> None:
-        shell.visit()["trial"] = shell.take_uploads(key)
-
-    st.file_uploader("A photo for this run's model", key=key, on_change=take)
+    shell.take_uploads("trial", lambda files: shell.visit().update(trial=files))
+    st.file_uploader("A photo for this run's model", key=shell.widget_key("trial"))
     if not run.model.is_screening:
         st.caption(FRAMING)
     for _, content in shell.visit().pop("trial", []):

@@ -1,6 +1,6 @@
 // Brings a new outcome into view, once.
-if (window.rosaceaRevealed !== NUMBER) {
-  window.rosaceaRevealed = NUMBER;
+if (window.rosaceaRevealed !== "MARK") {
+  window.rosaceaRevealed = "MARK";
   requestAnimationFrame(() => {
     const card = document.querySelector("[data-outcome]");
     card?.focus({ preventScroll: true });
