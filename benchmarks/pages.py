@@ -9,12 +9,14 @@ from benchmarks.harness import Bench, command, once, saved, say
 from tests import serving
 
 # Resolves with the milliseconds from the next input event until a condition holds.
-_ARM = """([event, condition]) => {
-window.timed = new Promise(done => addEventListener(event, () => {
-    const start = performance.now(), holds = new Function('return ' + condition);
-    const poll = () => holds() ? done(performance.now() - start) : setTimeout(poll, 5);
-    setTimeout(poll);
-}, {once: true, capture: true})); }"""
+_ARM = """event => { window.timed = new Promise((done, fail) => {
+    setTimeout(fail, 60000);
+    addEventListener(event, () => {
+        const start = performance.now();
+        const poll = () => CONDITION ? done(performance.now() - start) : setTimeout(poll, 5);
+        setTimeout(poll);
+    }, {once: true, capture: true});
+}); }"""
 
 
 def pages(bench: Bench) -> None:
@@ -50,7 +52,7 @@ def _open(browser: Browser, url: str) -> None:
 
 def _timed(page: Page, event: str, condition: str, act: Callable[[], None]) -> float:
     page.wait_for_timeout(700)
-    page.evaluate(_ARM, [event, condition])
+    page.evaluate(_ARM.replace("CONDITION", condition), event)
     act()
     return page.evaluate("window.timed") / 1e3
 

@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -48,6 +48,10 @@ class Model(ABC):
 
     @abstractmethod
     def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result: ...
+
+    def check_all(self, photos: Iterable[np.ndarray], workspace: Workspace) -> list[Result]:
+        """Like `check` for a few photos, which some models judge faster together."""
+        return [self.check(each, workspace) for each in photos]
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
         """Judge many cases, using what the workspace knows of them. Results carry no picture."""

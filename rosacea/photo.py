@@ -14,7 +14,7 @@ from rosacea import colour
 from rosacea.errors import RosaceaError
 from rosacea.result import Reason
 
-MAX_SIDE = 2048
+MAX_SIDE = 1920
 """A longer photo is averaged down by the smallest power of two that brings it within this."""
 MAX_BYTES = 80 * 2**20
 # Only baseline JPEG decodes at reduced size. The others need memory for every pixel.
@@ -120,14 +120,14 @@ def _upright_srgb(image: Image.Image, data: bytes, max_side: int) -> np.ndarray:
         image = image if image.mode == "RGBA" else image.convert("RGBA")
     elif image.mode not in ("RGB", "CMYK"):
         image = image.convert("RGB")
-    if image.mode == "RGBA":
-        flat = Image.new("RGB", image.size, "white")
-        flat.paste(image, mask=image)
-        image = flat
     factor = _reduction(image, max_side)
     if factor > 1:
         width, height = (side // factor * factor or side for side in image.size)
         image = image.reduce(factor, (0, 0, width, height))
+    if image.mode == "RGBA":
+        flat = Image.new("RGB", image.size, "white")
+        flat.paste(image, mask=image)
+        image = flat
 
     image = colour.to_srgb(image, space)
     if orientation != 1:

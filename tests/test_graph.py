@@ -58,7 +58,7 @@ def test_redness_matches_a_direct_measurement(red):
     assert face.features[layout.groups() == "redness"] == pytest.approx(direct / 1.1, abs=0.02)
 
 
-@pytest.mark.parametrize("size", [(2049, 2100), (4100, 4500)])
+@pytest.mark.parametrize("size", [(1921, 2100), (4101, 4503)])
 def test_the_graph_reduces_a_large_photo_as_the_decoder_does(size, red):
     large = resized(red, *size)
     assert rosacea.check(large).similarity == pytest.approx(

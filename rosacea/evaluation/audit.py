@@ -59,13 +59,13 @@ class Audit:
         return {"passed": self.passed, **asdict(self)}
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Trial:
     label: int
     outcome: Outcome
     changed: dict[str, Outcome]
-    without_skin: Outcome | None = None
-    properties: tuple[float, ...] = ()
+    without_skin: Outcome | None
+    properties: tuple[float, ...]
 
 
 def audit(model: Model, cases: Sequence[Case], workspace: Workspace, each_class: int = 50) -> Audit:
@@ -89,17 +89,19 @@ def _trial(model: Model, case: Case, workspace: Workspace) -> _Trial | None:
     except photo.PhotoError:
         return None
 
-    def verdict(changed: np.ndarray) -> Outcome:
-        return model.check(changed, workspace).outcome
-
-    trial = _Trial(case.label, verdict(pixels), {})
-    if trial.outcome in RIGHT:
-        trial.changed = {name: verdict(change(pixels)) for name, change in CHANGES.items()}
-    if (landmarks := stored.shipped().landmarks(pixels)) is not None:
-        trial.properties = _properties(pixels, landmarks)
-        if case.label == 1 and trial.outcome == Outcome.RESEMBLES_ROSACEA:
-            trial.without_skin = verdict(paint.painted_over(pixels, landmarks))
-    return trial
+    landmarks = stored.shipped().landmarks(pixels)
+    photos = [pixels, *(change(pixels) for change in CHANGES.values())]
+    if landmarks is not None and case.label == 1:
+        photos.append(paint.painted_over(pixels, landmarks))
+    outcome, *others = (result.outcome for result in model.check_all(photos, workspace))
+    changed, painted = others[: len(CHANGES)], others[len(CHANGES) :]
+    return _Trial(
+        case.label,
+        outcome,
+        dict(zip(CHANGES, changed, strict=True)) if outcome in RIGHT else {},
+        painted[0] if painted and outcome == Outcome.RESEMBLES_ROSACEA else None,
+        () if landmarks is None else _properties(pixels, landmarks),
+    )
 
 
 def _properties(pixels: np.ndarray, landmarks: np.ndarray) -> tuple[float, ...]:

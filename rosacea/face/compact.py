@@ -5,7 +5,7 @@ import onnx_ir
 from onnx_ir.passes import Sequential, common
 from onnxscript import optimizer
 
-FOLDED = 64
+FOLDED = 4096
 """Larger constants are left for onnxruntime to work out, which keeps them at half precision."""
 
 

@@ -90,8 +90,10 @@ def _search(photo: Array) -> list[Array]:
     centres = xp.concat([faces.centres, extent(photo) * ops.const([[0.5, 0.5]] * 2)])
     axes = xp.concat([faces.axes, xp.min(extent(photo)) * ops.const([[0.42, 0], [0.6, 0]])])
     rivals = xp.take(faces.rivals, xp.asarray([0, 1, 2, 3, 0, 0]))
-    for _ in range(2):
-        centres, axes, presence = _refit(picture, centres, axes)
+    centres, axes = xp.reshape(centres, (6, 2)), xp.reshape(axes, (6, 2))
+    centres, axes, presence = ops.repeat(
+        2, lambda c, a, _: _refit(picture, c, a), centres, axes, ops.const(np.zeros(6))
+    )
     best: Array = xp.argmax(presence)
     return [centres[best, :], axes[best, :], rivals[best], presence[best]]
 

@@ -76,11 +76,28 @@ def branch(
     return [xp.asarray(result) for result in results]
 
 
+def repeat(times: int, step: Callable[..., Sequence[Array]], *start: Array) -> list[Array]:
+    """Feed a step its own results. Unlike a Python loop, this puts the step in the graph once."""
+
+    def body(count: spox.Var, going: spox.Var, *state: spox.Var) -> list[spox.Var]:
+        return [going, *(x.unwrap_spox() for x in step(*map(xp.asarray, state)))]
+
+    first = [x.unwrap_spox() for x in start]
+    last = op.loop(op.const([times]), op.const([True]), first, body=body)
+    return [xp.asarray(op.reshape(x, op.const(s.shape))) for x, s in zip(last, start, strict=True)]
+
+
 def window(photo: Array, start: Array, stop: Array, step: Array) -> Array:
     """`photo[y0:y1:dy, x0:x1:dx]` for (x, y) pairs that are only known when the graph runs."""
     bounds = (whole(start).unwrap_spox(), whole(stop).unwrap_spox())
     axes = op.const([1, 0])
     return xp.asarray(op.slice(photo.unwrap_spox(), *bounds, axes, whole(step).unwrap_spox()))
+
+
+def sum_rows(blocks: Array, rows: Array) -> Array:
+    """Sum uint8 (n, rows, width) over its rows, without a wide copy of it."""
+    ones = xp.astype(xp.arange(whole(rows))[None, :] >= 0, xp.uint8)
+    return real(xp.asarray(op.matmul_integer(ones.unwrap_spox(), blocks.unwrap_spox())))
 
 
 def resize(picture: Array, size: Array) -> Array:

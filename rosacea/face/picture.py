@@ -25,9 +25,11 @@ def reduced(photo: Array) -> tuple[Array, Array]:
         block = xp.minimum(extent(photo), factor)
         kept = ops.window(photo, size * 0, size * block, ops.const([1, 1]))
         rows = ops.whole(xp.stack([size[1], block[1], ops.const(-1)]))
-        sums = xp.sum(ops.real(xp.reshape(kept, rows)), axis=1)
-        columns = ops.whole(xp.stack([size[1], size[0], block[0], ops.const(3)]))
-        sums = xp.sum(xp.reshape(sums, columns), axis=2)
+        sums = ops.sum_rows(xp.reshape(kept, rows), block[1])
+        # Each block's red, green and blue are summed as one matrix product.
+        channels = ops.real(xp.arange(ops.whole(3 * block[0]))[:, None] % 3 == xp.arange(3))
+        sums = xp.reshape(sums, ops.whole(xp.stack([ops.const(-1), 3 * block[0]]))) @ channels
+        sums = xp.reshape(sums, ops.whole(xp.stack([size[1], size[0], ops.const(3)])))
         return [xp.astype(sums / (block[0] * block[1]) + 0.5, xp.uint8)]
 
     return ops.branch(factor > 1, average, lambda: [photo])[0], factor

@@ -1,7 +1,7 @@
 """What the methods on raw pixels have in common."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -59,8 +59,12 @@ class PixelModel(Model):
         return gram.diagonal()[rows] - 2 * gram[np.ix_(query, rows)]
 
     def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
-        square = pictures.squared(pixels, self.training.store.size, workspace.align)
-        return self.results(square.reshape(1, -1), Workspace(workers=1))[0]
+        return self.check_all([pixels], workspace)[0]
+
+    def check_all(self, photos: Iterable[np.ndarray], workspace: Workspace) -> list[Result]:
+        cases = [Case("", each, str(number), 0, "", "") for number, each in enumerate(photos)]
+        alone = Workspace(workers=1, align=workspace.align)
+        return self._judge(cases, Store(self.training.store.size), alone)
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
         if not workspace.single_use:

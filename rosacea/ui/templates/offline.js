@@ -25,7 +25,9 @@ const ready = (async () => {
   const [code, wasm, model] = await Promise.all(["runtime", "wasm", "model"].map(unpack));
   const ort = await import(URL.createObjectURL(new Blob([code], { type: "text/javascript" })));
   Object.assign(ort.env.wasm, { wasmBinary: wasm, numThreads: 1 });
-  const session = await ort.InferenceSession.create(model, { logSeverityLevel: 4 });
+  // The graph was optimised when it was built. Doing so again would only delay the start.
+  const options = { graphOptimizationLevel: "disabled", logSeverityLevel: 4 };
+  const session = await ort.InferenceSession.create(model, options);
   document.body.dataset.ready = "";
   return { ort, session };
 })();
