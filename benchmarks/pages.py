@@ -108,10 +108,13 @@ def _researcher(page: Page, url: str) -> None:
         for label, called in cells
     ]
     say("researcher: click a cell", f"{statistics.median(clicks):.2f} s")
-    opened = _timed(
-        page,
-        "click",
-        "document.querySelector('[role=dialog] .tiles img')",
-        page.get_by_role("button", name="Open case").first.click,
-    )
-    say("researcher: open a case", f"{opened:.2f} s")
+
+    def open_case(number: int) -> float:
+        button = page.get_by_role("button", name="Open case").nth(number)
+        seconds = _timed(
+            page, "click", "document.querySelector('[role=dialog] .tiles img')", button.click
+        )
+        page.keyboard.press("Escape")
+        return seconds
+
+    say("researcher: open a case", f"{statistics.median(map(open_case, range(5))):.2f} s")

@@ -19,11 +19,11 @@ class Busy(RosaceaError):
 
 
 class Budget:
-    """Lets the process grow by `growth` bytes from its size now."""
+    """Keeps the process under a ceiling, or `least` bytes above its size now if that is more."""
 
-    def __init__(self, growth: float) -> None:
+    def __init__(self, ceiling: float, least: int = 200 * MB) -> None:
         self._process = psutil.Process()
-        self._ceiling = self._process.memory_info().rss + growth
+        self._ceiling = max(ceiling, self._process.memory_info().rss + least)
         self._reserved = 0
         self._lock = threading.Lock()
 

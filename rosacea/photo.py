@@ -19,7 +19,7 @@ MAX_SIDE = 1920
 MAX_BYTES = 80 * 2**20
 # Only baseline JPEG decodes at reduced size. The others need memory for every pixel.
 MAX_MEGAPIXELS = {"JPEG": 210, "progressive JPEG": 51, "HEIF": 51, "other": 25}
-_BYTES_A_PIXEL = {"JPEG": 0.2, "progressive JPEG": 6.5, "HEIF": 7.5, "other": 16}
+_BYTES_A_PIXEL = {"JPEG": 0.2, "progressive JPEG": 7, "HEIF": 7.5, "WEBP": 18, "AVIF": 14}
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
 SUFFIXES = frozenset(
     f".{suffix}"
@@ -89,20 +89,20 @@ def header(data: bytes) -> Image.Image:
         raise PhotoError(Reason.TOO_MANY_PIXELS) from error
     except Exception as error:
         raise PhotoError(Reason.DAMAGED_FILE) from error
-    if image.width * image.height > MAX_MEGAPIXELS[_kind(image)] * 1e6:
+    if image.width * image.height > 1e6 * MAX_MEGAPIXELS.get(_kind(image), MAX_MEGAPIXELS["other"]):
         raise PhotoError(Reason.TOO_MANY_PIXELS)
     return image
 
 
 def decoding_memory(image: Image.Image) -> int:
     """About the most bytes that decoding this opened file takes."""
-    return int(image.width * image.height * _BYTES_A_PIXEL[_kind(image)])
+    return int(image.width * image.height * _BYTES_A_PIXEL.get(_kind(image), 9))
 
 
 def _kind(image: Image.Image) -> str:
     if image.format in ("JPEG", "MPO"):
         return "progressive JPEG" if image.info.get("progressive") else "JPEG"
-    return "HEIF" if image.format == "HEIF" else "other"
+    return str(image.format)
 
 
 def _reduction(image: Image.Image, max_side: int) -> int:

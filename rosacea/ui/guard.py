@@ -14,8 +14,8 @@ from streamlit import net_util
 from rosacea import photo, stored
 from rosacea.memory import MB, Budget
 
-HOSTED_GROWTH = 440 * MB
-"""With the idle server's 220 MB or so, this stays under Community Cloud's 690 MB."""
+HOSTED_CEILING = 640 * MB
+"""Community Cloud may give only 690 MB."""
 SMALL = 12 * MB
 """An upload of a phone photo's size never waits."""
 
@@ -28,7 +28,7 @@ def install(hosted: bool = True) -> Budget:
     with _installing:
         if not _budgets:
             stored.shipped()
-            _budgets.append(Budget(HOSTED_GROWTH if hosted else math.inf))
+            _budgets.append(Budget(HOSTED_CEILING if hosted else math.inf))
             # Streamlit asks an outside service for its address when a foreign origin connects.
             net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
             # An upload over 1 MB would be written to a temporary file.

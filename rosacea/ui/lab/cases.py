@@ -45,9 +45,7 @@ def gallery(evaluation: Evaluation, cell: tuple[int, Outcome] | None) -> None:
     pages = -(-len(pairs) // PAGE)
     page = st.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
     shown = pairs[(page - 1) * PAGE : page * PAGE]
-    thumbnails = jobs.lab().workspace.each(
-        "Drawing", _thumbnail, [case for case, _ in shown], _thumbnail
-    )
+    thumbnails = _thumbnails([case for case, _ in shown])
     with st.container(horizontal=True):
         for number, ((case, result), image) in enumerate(zip(shown, thumbnails, strict=True)):
             with st.container(width=150, gap="xsmall"):
@@ -61,8 +59,10 @@ def explanation(model: Model, result: Result) -> None:
         st.html(markup.parts().regions(model.card, result))
 
 
-def _thumbnail(case: Case) -> np.ndarray:
-    return pictures.thumbnail(case.photo, 150)
+def _thumbnails(cases: list[Case]) -> list[np.ndarray]:
+    return list(
+        jobs.lab().workspace.map("Drawing", lambda case: pictures.thumbnail(case.photo, 150), cases)
+    )
 
 
 @st.dialog("Case", width="medium")
@@ -79,7 +79,11 @@ def _case(name: str, result: Result) -> None:
     st.subheader("Nearest training faces")
     nearest = [each for each in run.model.nearest(case, lab.workspace, 5) if each is not case][:4]
     jobs.show(
-        "pictures", {f"{CLASSES[each.label]}: {each.name}": _thumbnail(each) for each in nearest}
+        "pictures",
+        {
+            f"{CLASSES[each.label]}: {each.name}": image
+            for each, image in zip(nearest, _thumbnails(nearest), strict=True)
+        },
     )
 
     if lab.source is None or lab.source.name != run.data.name:

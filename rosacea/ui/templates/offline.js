@@ -29,9 +29,15 @@ const ready = (async () => {
   const options = { graphOptimizationLevel: "disabled", logSeverityLevel: 4 };
   const session = await ort.InferenceSession.create(model, options);
   document.body.dataset.ready = "";
-  return { ort, session };
+  return (photo) => session.run({ photo: new ort.Tensor("uint8", ...photo) });
 })();
-ready.catch(() => $("result").replaceChildren(copy("cannot-run")));
+const example = (button) => new Blob([bytes(button.dataset.example)]);
+// The first run is the slowest, so an example takes it while the visitor is still choosing.
+async function warmUp(run) {
+  const bitmap = await createImageBitmap(example(document.querySelector("[data-example]")));
+  if (turn === 0) run(pixels(bitmap));
+}
+ready.then(warmUp, () => $("result").replaceChildren(copy("cannot-run")));
 
 // The browser turns the photo upright and brings it to sRGB.
 function pixels(bitmap) {
@@ -91,11 +97,11 @@ function clear() {
   advise();
 }
 
-function show(card, outcome, out, example) {
+function show(card, outcome, out, isExample) {
   $("result").replaceChildren(copy(card), copy(`details-${outcome}`));
-  slots("example")[0].hidden = !example;
+  slots("example")[0].hidden = !isExample;
   const judged = outcome !== settings.unusable;
-  if (!example) {
+  if (!isExample) {
     ownOutcome = outcome;
     slots("summary-result")[0].replaceChildren(copy(`summary-${outcome}`));
     $("with-photo").hidden = !judged;
@@ -107,10 +113,10 @@ function show(card, outcome, out, example) {
   $("result").firstElementChild.scrollIntoView({ block: "nearest" });
 }
 
-async function check(source, example = false) {
+async function check(source, isExample = false) {
   clear();
   const mine = turn;
-  const refuse = (card) => mine === turn && show(card, settings.unusable, null, example);
+  const refuse = (card) => mine === turn && show(card, settings.unusable, null, isExample);
   if (source.size === 0) return refuse(settings.emptyCard);
   if (source.size > settings.maxBytes) return refuse(settings.largeCard);
   let photo;
@@ -120,10 +126,9 @@ async function check(source, example = false) {
     return refuse("cannot-read");
   }
   try {
-    const { ort, session } = await ready;
-    const out = await session.run({ photo: new ort.Tensor("uint8", ...photo) });
+    const out = await (await ready)(photo);
     const [outcome, reason] = [out.outcome, out.reason].map((tensor) => Number(tensor.data[0]));
-    if (mine === turn) show(`outcome-${outcome}-${reason}`, outcome, out, example);
+    if (mine === turn) show(`outcome-${outcome}-${reason}`, outcome, out, isExample);
   } catch {
     $("result").replaceChildren(copy("cannot-run"));
   }
@@ -167,6 +172,6 @@ $("remove").onclick = () => {
 };
 $("questions").onchange = $("with-photo").onchange = advise;
 for (const button of document.querySelectorAll("[data-example]")) {
-  button.onclick = () => check(new Blob([bytes(button.dataset.example)]), true);
+  button.onclick = () => check(example(button), true);
 }
 advise();
