@@ -109,6 +109,12 @@ def _reduction(image: Image.Image, max_side: int) -> int:
     return 2 ** math.ceil(math.log2(max(max(image.size) / max_side, 1)))
 
 
+def _reduced(image: Image.Image, max_side: int) -> Image.Image:
+    factor = _reduction(image, max_side)
+    width, height = (side // factor * factor or side for side in image.size)
+    return image.reduce(factor, (0, 0, width, height)) if factor > 1 else image
+
+
 def _upright_srgb(image: Image.Image, data: bytes, max_side: int) -> np.ndarray:
     image.load()
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
@@ -116,18 +122,13 @@ def _upright_srgb(image: Image.Image, data: bytes, max_side: int) -> np.ndarray:
 
     if image.mode.startswith("I"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    alpha = None
     if image.has_transparency_data:
         image = image if image.mode == "RGBA" else image.convert("RGBA")
-    elif image.mode not in ("RGB", "CMYK"):
-        image = image.convert("RGB")
-    factor = _reduction(image, max_side)
-    if factor > 1:
-        width, height = (side // factor * factor or side for side in image.size)
-        image = image.reduce(factor, (0, 0, width, height))
-    if image.mode == "RGBA":
-        flat = Image.new("RGB", image.size, "white")
-        flat.paste(image, mask=image)
-        image = flat
+        alpha = _reduced(image.getchannel("A"), max_side)
+    image = _reduced(image if image.mode in ("RGB", "CMYK") else image.convert("RGB"), max_side)
+    if alpha:
+        image = Image.composite(image, Image.new("RGB", image.size, "white"), alpha)
 
     image = colour.to_srgb(image, space)
     if orientation != 1:

@@ -89,14 +89,13 @@ def test_the_whole_round(hosted, visit):
     )
 
 
-@pytest.mark.parametrize("viewport", [PHONE], ids=["phone"])
-def test_every_view_works(viewport, hosted, visit, axe):
+def test_every_view_works_on_a_phone(hosted, visit, axe):
     def view(name):
         expect(page.get_by_test_id("stException")).to_have_count(0)
         assert not scrolls_sideways(page)
         page.get_by_role("tab", name=name).dispatch_event("click")
 
-    page = visit(f"{hosted.url}/researcher", viewport)
+    page = visit(f"{hosted.url}/researcher", PHONE)
     expect(page.get_by_role("button", name="Open case").first).to_be_visible()
     assert axe(page) == []
     view("Threshold")
