@@ -4,7 +4,6 @@ import json
 import re
 import zipfile
 
-import pytest
 from playwright.sync_api import expect
 
 import rosacea
