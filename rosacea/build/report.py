@@ -11,6 +11,7 @@ from rosacea.build import nuisance
 from rosacea.build.confounds import CONFOUNDS
 from rosacea.build.data import FITTED, Variation, plain
 from rosacea.build.training import Trained, fit
+from rosacea.card import FEWEST_PEOPLE
 from rosacea.datasets.dataset import Case
 from rosacea.evaluation import metrics
 from rosacea.result import Outcome
@@ -71,6 +72,8 @@ def by_group(trained: Trained) -> Rows:
         for group in sorted({pair for case in cases for pair in case.groups.items()}):
             members = np.array([group in case.groups.items() for case in cases])
             people = len({case.person for case in np.array(cases)[members]})
+            if people < FEWEST_PEOPLE:
+                continue
             rows.append(
                 {
                     "set": name,
