@@ -1,10 +1,9 @@
-"""One researcher's data, edits and runs. Nothing here is shared with another visitor."""
+"""One researcher's data, edits and runs. No other visitor sees them."""
 
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 from rosacea import photo
@@ -26,10 +25,12 @@ HOSTED_PIXEL_MEMORY = 50 * MB
 HOSTED_SIZE = 128
 """The largest size for the pixel methods."""
 KEPT_RUNS = 8
-PATIENCE = 40
-"""Quarter seconds that a job waits for its turn."""
+PATIENCE = 120
+"""Quarter seconds that a hosted job waits for its turn."""
 
 _hosted_job = threading.Lock()
+_demo_cache: dict[Any, Any] = {}
+"""The demo set is no one's secret, so its measurements are made once for all visitors."""
 
 
 @dataclass
@@ -64,12 +65,12 @@ class Lab:
     def job(self, progress: Progress) -> Iterator[Workspace]:
         """A hosted server runs one job at a time, on one core, to keep the self-check quick."""
         lock = _hosted_job if self.hosted else self._own_job
-        for waited in range(PATIENCE):
-            if lock.acquire(timeout=0.25):
-                break
-            progress("Waiting for another job to finish", waited, PATIENCE)
-        else:
-            raise Busy("The server is busy with another job. Try again in a minute.")
+        waited = 0
+        while not lock.acquire(timeout=0.25):
+            waited += 1
+            if self.hosted and waited >= PATIENCE:
+                raise Busy("The server is busy with another job. Try again in a minute.")
+            progress("Waiting for another job to finish", min(waited, PATIENCE), PATIENCE)
         self.workspace.progress = progress
         try:
             yield self.workspace
@@ -94,13 +95,8 @@ class Lab:
 
     def use_demo(self) -> None:
         self.use(demo())
-        shared = _demo_workspace()
-        shared.progress = self.workspace.progress
-        try:
-            measure(demo().cases, shared)
-        finally:
-            shared.progress = silent
-        self.workspace.cache.setdefault(Measured, {}).update(shared.cache[Measured])
+        measure(demo().cases, Workspace(self.workspace.progress, cache=_demo_cache))
+        self.workspace.cache.setdefault(Measured, {}).update(_demo_cache[Measured])
 
     def train(self, method: Method) -> int:
         """Return the new run's number."""
@@ -115,9 +111,3 @@ class Lab:
         self.runs.pop(number - KEPT_RUNS, None)
         self.reports = {key: value for key, value in self.reports.items() if key[1] in self.runs}
         return number
-
-
-@cache
-def _demo_workspace() -> Workspace:
-    """The demo set is no one's secret, so its measurements are made once for all visitors."""
-    return Workspace()
