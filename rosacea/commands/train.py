@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from rosacea import api, files
+from rosacea import api
 from rosacea.commands import options
 from rosacea.errors import RosaceaError
 from rosacea.methods import catalogue
@@ -20,7 +20,7 @@ def run(args: Namespace) -> None:
     workspace = options.workspace(args, method.name)
     data = options.dataset(args, workspace)
     model = api.train(data, method.name, workspace=workspace, **settings)
-    files.write(args.output, model.to_onnx())
+    model.save(args.output)
 
     card = model.full_card()
     for text in card.notes:
