@@ -11,7 +11,7 @@ from PIL import Image
 import rosacea
 from benchmarks.harness import Bench, command, median, saved, say
 from rosacea import align, photo, stored
-from rosacea.paths import EXAMPLES
+from rosacea.core.paths import EXAMPLES
 
 
 def photos(bench: Bench) -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rosacea.paths import MODELS
+from rosacea.core.paths import MODELS
 from rosacea.ui import markup, shell
 
 shell.start("How it works")

@@ -2,16 +2,15 @@
 
 import os
 
-__version__ = "0.1.0"
-
 # onnxruntime reads this when it is imported, and otherwise reports its use to its makers.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 from rosacea.api import check, evaluate, train
-from rosacea.errors import RosaceaError
-from rosacea.result import Outcome, Reason, Result
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Outcome, Reason, Result
+from rosacea.core.version import __version__
+from rosacea.core.workspace import Workspace
 from rosacea.stored import load
-from rosacea.workspace import Workspace
 
 __all__ = [
     "Outcome",
@@ -19,6 +18,7 @@ __all__ = [
     "Result",
     "RosaceaError",
     "Workspace",
+    "__version__",
     "check",
     "evaluate",
     "load",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from rosacea.result import Outcome
+from rosacea.core.results import Outcome
 
 
 class Kind(Enum):

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from rosacea import pictures
-from rosacea.errors import RosaceaError, missing_extra
+from rosacea.core.errors import RosaceaError, missing_extra
+from rosacea.core.results import Reason
 from rosacea.photo import PhotoError
-from rosacea.result import Reason
 
 
 def deepface(detector: str = "opencv") -> Callable[[np.ndarray, int], np.ndarray]:

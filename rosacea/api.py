@@ -3,12 +3,12 @@
 import os
 from typing import TYPE_CHECKING, Any
 
+from rosacea.core.results import Result
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.model import Model
 from rosacea.photo import Photo
-from rosacea.result import Result
 from rosacea.stored import load, shipped
-from rosacea.workspace import Workspace
 
 if TYPE_CHECKING:
     from rosacea.evaluation.scoring import Evaluation

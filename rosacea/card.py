@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from rosacea.result import CLASSES
+from rosacea.core.results import CLASSES
 
 FEWEST_PEOPLE = 8
 """An average of fewer people than this could show who they are."""

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from rosacea import __version__
-from rosacea.errors import RosaceaError
-from rosacea.tables import printable
+from rosacea.core.errors import RosaceaError
+from rosacea.core.tables import printable
+from rosacea.core.version import __version__
 
 METHODS = "screening, paper, knn-l1, knn-l2, knn-cosine, knn-pca, pca, class-pca or resnet18"
 

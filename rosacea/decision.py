@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rosacea import layout, template
+from rosacea.core.results import Outcome, Reason
 from rosacea.methods.whitened_cosine import contributions, whitened_cosine
 from rosacea.pictures import TOWARD_NORMAL, TOWARD_ROSACEA
-from rosacea.result import Outcome, Reason
 
 EVEN_REDNESS = 0.28
 """Skin that is this much redder than usual all over is never cleared as normal."""

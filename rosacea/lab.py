@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rosacea import photo
+from rosacea.core.errors import RosaceaError
+from rosacea.core.memory import MB, Busy
+from rosacea.core.workspace import Progress, Workspace, silent
 from rosacea.datasets.dataset import Dataset
 from rosacea.datasets.sources import File, Limits
-from rosacea.errors import RosaceaError
 from rosacea.evaluation import runs
 from rosacea.evaluation.runs import Run
-from rosacea.memory import MB, Busy
 from rosacea.methods.base import Method
 from rosacea.methods.measurements import Measured, measure
 from rosacea.synthetic.demo import demo
-from rosacea.workspace import Progress, Workspace, silent
 
 HOSTED_LIMITS = Limits(files=600, expanded_bytes=100 * 10**6)
 HOSTED_DECODING = 90 * MB

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from rosacea import files
 from rosacea.card import FEWEST_PEOPLE, Card
+from rosacea.core import files
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Result
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
-from rosacea.errors import RosaceaError
 from rosacea.photo import Photo, PhotoError, pixels
-from rosacea.result import Result
-from rosacea.workspace import Workspace
 
 FRAMING = (
     "This model compares raw pixels, so its answer depends on how the face is framed. "

@@ -11,8 +11,8 @@ import pillow_heif
 from PIL import ExifTags, Image, ImageOps
 
 from rosacea import colour
-from rosacea.errors import RosaceaError
-from rosacea.result import Reason
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Reason
 
 MAX_SIDE = 1920
 """A longer photo is averaged down by the smallest power of two that brings it within this."""

@@ -11,13 +11,13 @@ import numpy as np
 
 from rosacea import pictures
 from rosacea.card import Card
+from rosacea.core.errors import RosaceaError
+from rosacea.core.paths import SHIPPED_MODEL
+from rosacea.core.results import Face, Outcome, Reason, Result
+from rosacea.core.runtime import session
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
-from rosacea.errors import RosaceaError
 from rosacea.model import Model
-from rosacea.paths import SHIPPED_MODEL
-from rosacea.result import Face, Outcome, Reason, Result
-from rosacea.runtime import session
-from rosacea.workspace import Workspace
 
 MAX_MODEL_BYTES = 200 * 2**20
 _opening = threading.Lock()
@@ -54,7 +54,7 @@ class StoredModel(Model):
         return Result.of_decision(decided, self.card.regions, face)
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
-        return workspace.each(
+        return workspace.map_cached(
             "Judging photos", lambda case: self.check(case.photo, workspace).brief(), cases, self
         )
 

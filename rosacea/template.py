@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw
 
-from rosacea.paths import MODELS
+from rosacea.core.paths import MODELS
 
 SIDE = 192
 """The aligned face's size in pixels."""

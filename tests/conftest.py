@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 from rosacea import cli, photo
-from rosacea.paths import EXAMPLES, ROOT
+from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.synthetic.demo import demo
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)

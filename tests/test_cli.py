@@ -8,8 +8,8 @@ import pytest
 
 import rosacea
 from rosacea import cli
+from rosacea.core.paths import EXAMPLES
 from rosacea.methods.catalogue import METHODS
-from rosacea.paths import EXAMPLES
 from rosacea.synthetic.demo import demo
 from tests.conftest import write_files
 

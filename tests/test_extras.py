@@ -8,7 +8,7 @@ import pytest
 
 import rosacea
 from rosacea import align
-from rosacea.paths import EXAMPLES
+from rosacea.core.paths import EXAMPLES
 from tests.conftest import need_module
 from tests.makers import dataset, noise
 

@@ -9,9 +9,9 @@ from scipy.ndimage import map_coordinates
 
 import rosacea
 from rosacea import layout, stored, template
+from rosacea.core.paths import MODELS, SHIPPED_MODEL
 from rosacea.decision import Fitted
 from rosacea.face import graph
-from rosacea.paths import MODELS, SHIPPED_MODEL
 from tests.makers import resized, saved
 
 

@@ -3,10 +3,10 @@
 import pytest
 
 from rosacea import RosaceaError, lab
+from rosacea.core.memory import MB, Budget, Busy
+from rosacea.core.workspace import silent
 from rosacea.lab import Lab
-from rosacea.memory import MB, Budget, Busy
 from rosacea.methods.catalogue import method
-from rosacea.workspace import silent
 from tests.test_photo import png
 
 

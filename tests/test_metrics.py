@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
-from rosacea import Outcome, Reason, Result, tables
+from rosacea import Outcome, Reason, Result
+from rosacea.core import tables
 from rosacea.evaluation import metrics
 from rosacea.evaluation.compare import mcnemar
 from rosacea.evaluation.scoring import Evaluation

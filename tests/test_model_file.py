@@ -12,8 +12,8 @@ from onnx import helper, parser
 
 import rosacea
 from rosacea import RosaceaError, photo, stored
+from rosacea.core.paths import EXAMPLES, ROOT, SHIPPED_MODEL
 from rosacea.export import modelfile
-from rosacea.paths import EXAMPLES, ROOT, SHIPPED_MODEL
 from rosacea.synthetic.demo import demo
 from tests.conftest import write_files
 from tests.makers import saved

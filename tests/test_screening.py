@@ -7,10 +7,10 @@ from PIL import Image, ImageFilter, ImageOps
 import rosacea
 from rosacea import Outcome, Reason, RosaceaError, Workspace, photo, stored
 from rosacea.build import confounds, report
+from rosacea.core.paths import EXAMPLES
 from rosacea.datasets.dataset import labels_of
 from rosacea.evaluation import runs
 from rosacea.methods.screening import Screening
-from rosacea.paths import EXAMPLES
 from rosacea.synthetic import changes, paint
 from rosacea.synthetic.demo import demo
 from tests.makers import dataset, noise, resized

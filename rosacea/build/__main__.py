@@ -7,17 +7,18 @@ from string import Template
 
 import numpy as np
 
-from rosacea import files, pictures, tables
+from rosacea import pictures
 from rosacea.build import composites, networks, nuisance, report, shape
 from rosacea.build.data import Photos
 from rosacea.build.training import Trained
 from rosacea.card import Card
 from rosacea.commands.options import ProgressBar
+from rosacea.core import files, tables
+from rosacea.core.paths import MODELS, NUISANCE, SHIPPED_MODEL
+from rosacea.core.workspace import Workspace
 from rosacea.export import modelfile
 from rosacea.face import graph
 from rosacea.methods.screening import with_evidence
-from rosacea.paths import MODELS, NUISANCE, SHIPPED_MODEL
-from rosacea.workspace import Workspace
 
 LICENCE = (
     "Its rosacea training faces are under NVIDIA's non-commercial licence, so this model is for "

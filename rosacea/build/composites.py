@@ -11,7 +11,7 @@ from scipy.ndimage import map_coordinates, zoom
 
 from rosacea import photo, pictures, stored, template
 from rosacea.card import FEWEST_PEOPLE
-from rosacea.paths import COMPOSITES, EXAMPLES
+from rosacea.core.paths import COMPOSITES, EXAMPLES
 from rosacea.synthetic import paint
 
 SIDE, DEMO_SIDE, EACH_TONE = 512, 256, 12

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from rosacea import photo, stored
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, digest
 from rosacea.methods.measurements import Measured, of_outputs
-from rosacea.workspace import Workspace
 
 FITTED = ("generated normal", "generated rosacea", "london", "portraits")
 _PATTERNS = {
@@ -93,14 +93,18 @@ class Photos:
             return run(photo.pixels(case.photo))["landmarks"].copy()
 
         landmarks = dict(
-            zip(cases, self.workspace.each("Locating", locate, cases, "landmarks"), strict=True)
+            zip(
+                cases,
+                self.workspace.map_cached("Locating", locate, cases, "landmarks"),
+                strict=True,
+            )
         )
 
         def measure(case: Case) -> Measured:
             changed = variation(photo.pixels(case.photo), landmarks[case])
             return of_outputs(run(np.ascontiguousarray(changed)))
 
-        return self.workspace.each(name, measure, cases, name)
+        return self.workspace.map_cached(name, measure, cases, name)
 
 
 def plain(change: Callable[[np.ndarray], np.ndarray]) -> Variation:

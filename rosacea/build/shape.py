@@ -10,8 +10,8 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from rosacea import photo
+from rosacea.core.runtime import session
 from rosacea.face import locate
-from rosacea.runtime import session
 
 
 def build(photos: Sequence[photo.Photo], file: Path) -> None:

@@ -8,11 +8,11 @@ import numpy as np
 
 from rosacea.build import nuisance
 from rosacea.build.data import FITTED, Photos
+from rosacea.core.results import Result
 from rosacea.datasets.dataset import Case, Dataset
 from rosacea.datasets.folds import folds
 from rosacea.methods.measurements import Measured, measure
 from rosacea.methods.screening import Screening, ScreeningModel
-from rosacea.result import Result
 
 
 def fit(photos: Photos, held: Sequence[Case] = ()) -> ScreeningModel:

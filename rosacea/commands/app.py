@@ -4,10 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from rosacea import stored
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
+from rosacea.core.paths import APP
 from rosacea.launch import Launch, is_loopback
 from rosacea.model import FRAMING
-from rosacea.paths import APP
 
 LOCAL_UPLOAD_MB = 2000
 

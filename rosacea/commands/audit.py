@@ -3,8 +3,9 @@
 import json
 from argparse import Namespace
 
-from rosacea import api, tables
+from rosacea import api
 from rosacea.commands import options
+from rosacea.core import tables
 from rosacea.evaluation.audit import audit
 
 

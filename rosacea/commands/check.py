@@ -6,13 +6,13 @@ from pathlib import Path
 
 from rosacea import api
 from rosacea.commands import options
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Outcome, Result
+from rosacea.core.tables import printable
+from rosacea.core.workspace import silent
 from rosacea.datasets import sources
-from rosacea.errors import RosaceaError
 from rosacea.model import FRAMING
-from rosacea.result import Outcome, Result
-from rosacea.tables import printable
 from rosacea.ui import wording
-from rosacea.workspace import silent
 
 
 def run(args: Namespace) -> int:

@@ -4,9 +4,9 @@ import json
 from argparse import Namespace
 from dataclasses import fields
 
-from rosacea import files, tables
 from rosacea.commands import options
-from rosacea.errors import RosaceaError
+from rosacea.core import files, tables
+from rosacea.core.errors import RosaceaError
 from rosacea.evaluation.compare import LEGEND, compare
 from rosacea.methods.catalogue import METHODS
 

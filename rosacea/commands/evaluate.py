@@ -3,12 +3,13 @@
 import json
 from argparse import Namespace
 
-from rosacea import api, files, tables
+from rosacea import api
 from rosacea.commands import options
-from rosacea.errors import RosaceaError
+from rosacea.core import files, tables
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import CLASSES, Outcome
 from rosacea.evaluation import runs
 from rosacea.evaluation.scoring import Evaluation
-from rosacea.result import CLASSES, Outcome
 
 
 def run(args: Namespace) -> None:

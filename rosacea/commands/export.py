@@ -2,11 +2,12 @@
 
 from argparse import Namespace
 
-from rosacea import api, files
+from rosacea import api
 from rosacea.commands import options
-from rosacea.errors import RosaceaError
+from rosacea.core import files
+from rosacea.core.errors import RosaceaError
+from rosacea.core.tables import printable
 from rosacea.export import formats
-from rosacea.tables import printable
 
 
 def run(args: Namespace) -> None:

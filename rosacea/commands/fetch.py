@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from rosacea.commands.options import ProgressBar
+from rosacea.core.tables import printable
 from rosacea.datasets import download
-from rosacea.tables import printable
 
 
 def run(args: Namespace) -> None:

@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from rosacea import tables
 from rosacea.commands import options
+from rosacea.core import tables
 from rosacea.datasets.health import health
 
 

@@ -6,9 +6,9 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rosacea.core.errors import RosaceaError
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
-from rosacea.errors import RosaceaError
-from rosacea.workspace import Workspace
 
 if TYPE_CHECKING:
     from rosacea.methods.base import Method

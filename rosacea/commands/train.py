@@ -4,10 +4,10 @@ from argparse import Namespace
 
 from rosacea import api
 from rosacea.commands import options
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
+from rosacea.core.tables import printable
 from rosacea.methods import catalogue
 from rosacea.model import not_saved
-from rosacea.tables import printable
 
 
 def run(args: Namespace) -> None:

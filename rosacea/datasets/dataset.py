@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import CLASSES
 from rosacea.photo import Photo
-from rosacea.result import CLASSES
 
 SPLITS = ("train", "val", "test")
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import IO
 
 from rosacea import photo
-from rosacea.errors import RosaceaError
-from rosacea.workspace import Progress, silent
+from rosacea.core.errors import RosaceaError
+from rosacea.core.workspace import Progress, silent
 
 REPOSITORY = "Rishik15/PatchBasedRosaceaDetection"
 COMMIT = "a0bfd8f"

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from rosacea import photo
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
-from rosacea.workspace import Workspace
 
 SIDE = 24
 ALIKE = 0.95
@@ -16,7 +16,7 @@ ALIKE = 0.95
 
 def near_pairs(cases: Sequence[Case], workspace: Workspace) -> list[tuple[int, int]]:
     """For each photo that repeats an earlier one, both indices."""
-    prints = np.array(workspace.each("Looking for duplicates", _print, cases, _print))
+    prints = np.array(workspace.map_cached("Looking for duplicates", _print, cases, _print))
     flat, mirrored = prints.reshape(len(cases), -1), prints[..., ::-1].reshape(len(cases), -1)
     pairs = []
     for start in range(0, len(cases), 512):

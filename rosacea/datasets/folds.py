@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rosacea.core.errors import RosaceaError
 from rosacea.datasets.dataset import Case, digest, people_by_class
-from rosacea.errors import RosaceaError
 
 
 def deal(cases: Sequence[Case], shares: Sequence[float], seed: int = 0) -> np.ndarray:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from rosacea.core.results import CLASSES
+from rosacea.core.workspace import Workspace
 from rosacea.datasets import duplicates
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.measurements import measure
-from rosacea.result import CLASSES
-from rosacea.workspace import Workspace
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from itertools import takewhile
 
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import CLASSES
 from rosacea.datasets import names, sheet
 from rosacea.datasets.dataset import Case
 from rosacea.datasets.sources import File
-from rosacea.errors import RosaceaError
-from rosacea.result import CLASSES
 
 
 def label(

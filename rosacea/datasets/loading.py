@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from rosacea import photo
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Reason
+from rosacea.core.workspace import Workspace
 from rosacea.datasets import duplicates, labelling, sheet, sources
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.datasets.folds import deal
 from rosacea.datasets.sources import File, Limits
-from rosacea.errors import RosaceaError
-from rosacea.result import Reason
-from rosacea.workspace import Workspace
 
 SHARES = {"train": 0.7, "test": 0.15, "val": 0.15}
 

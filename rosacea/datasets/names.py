@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from rosacea.errors import RosaceaError
-from rosacea.result import CLASSES
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import CLASSES
 
 SKIP = "skip"
 _CLASSES = {

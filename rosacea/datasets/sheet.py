@@ -10,9 +10,9 @@ from pathlib import PurePosixPath
 
 from bs4 import UnicodeDammit
 
+from rosacea.core.errors import RosaceaError
 from rosacea.datasets.names import key
 from rosacea.datasets.sources import tidy
-from rosacea.errors import RosaceaError
 
 COLUMNS = {
     "file": "file filename filepath path image imagename imagepath imagefile photo",

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from rosacea import photo
-from rosacea.errors import RosaceaError
-from rosacea.result import Reason
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Reason
 
 File = Path | zipfile.Path | bytes
 _CLUTTER = re.compile(r"(^|/)(\.(?!\./)|__macosx/|@eadir/|(thumbs\.db|desktop\.ini)$)", re.I)

@@ -11,15 +11,15 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from rosacea import photo, stored
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Outcome
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, labels_of
-from rosacea.errors import RosaceaError
 from rosacea.evaluation import metrics
 from rosacea.evaluation.scoring import RIGHT
 from rosacea.model import Model
-from rosacea.result import Outcome
 from rosacea.synthetic import paint
 from rosacea.synthetic.changes import CHANGES
-from rosacea.workspace import Workspace
 
 MOST_REVERSED = 0.05
 """A change may turn this share of verdicts into their opposite, and always one."""

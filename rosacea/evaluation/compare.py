@@ -8,13 +8,14 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.stats import binomtest
 
-from rosacea import pictures, tables
+from rosacea import pictures
+from rosacea.core import tables
+from rosacea.core.results import CLASSES
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.evaluation.runs import Run, run
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.methods.base import Method
-from rosacea.result import CLASSES
-from rosacea.workspace import Workspace
 
 ORDER = (
     "resnet18",

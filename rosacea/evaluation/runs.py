@@ -8,14 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rosacea import __version__, tables
+from rosacea.core import tables
+from rosacea.core.results import Result
+from rosacea.core.version import __version__
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset
 from rosacea.datasets.folds import folds
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.methods.base import Method
 from rosacea.model import Model
-from rosacea.result import Result
-from rosacea.workspace import Workspace
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from rosacea.core.results import CLASSES, Outcome, Reason, Result
 from rosacea.datasets.dataset import Case, labels_of
 from rosacea.evaluation import metrics
 from rosacea.evaluation.metrics import Estimate
-from rosacea.result import CLASSES, Outcome, Reason, Result
 
 RIGHT = (Outcome.RESEMBLES_NORMAL, Outcome.RESEMBLES_ROSACEA)
 """The right outcome for each label."""

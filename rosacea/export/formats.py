@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
 from rosacea.export import offline
 from rosacea.model import RECOGNISABLE, Model
 

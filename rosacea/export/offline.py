@@ -8,11 +8,11 @@ from typing import Any
 import onnx
 
 from rosacea import advice, photo, stored
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
+from rosacea.core.paths import EXAMPLES, MODELS
+from rosacea.core.results import Outcome, Reason
 from rosacea.export import web_runtime
 from rosacea.model import FRAMING, Model
-from rosacea.paths import EXAMPLES, MODELS
-from rosacea.result import Outcome, Reason
 from rosacea.ui import markup, wording
 
 

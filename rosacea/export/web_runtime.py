@@ -9,9 +9,9 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from rosacea import files
-from rosacea.errors import RosaceaError
-from rosacea.paths import cache_folder
+from rosacea.core import files
+from rosacea.core.errors import RosaceaError
+from rosacea.core.paths import cache_folder
 
 VERSION = "1.31.1"
 SHA512 = "5GeH+bWQ+HxM10z7erGlsWqryrwMbSvm/1tkIsKTT48g0fI19VXVVC435t4t7VsPdSQeS7NmuZPXrQ73k82URw=="

@@ -5,13 +5,13 @@ import numpy as np
 import onnx
 
 from rosacea import decision, layout, template
+from rosacea.core.results import Outcome, Reason
 from rosacea.decision import Fitted
 from rosacea.face import features, ops, picture, quality, skin
 from rosacea.face.compact import compact
 from rosacea.face.locate import locate
 from rosacea.face.ops import Array
 from rosacea.face.warp import warp
-from rosacea.result import Outcome, Reason
 
 
 def outputs(photo: Array, fitted: Fitted) -> dict[str, Array]:

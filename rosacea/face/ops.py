@@ -9,7 +9,7 @@ import onnx
 import spox
 import spox.opset.ai.onnx.v21 as op
 
-from rosacea.paths import MODELS
+from rosacea.core.paths import MODELS
 
 Array = Any
 """An ndonnx array. Its operators mix with Python numbers more freely than its types admit."""

@@ -5,11 +5,11 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from rosacea import template
+from rosacea.core.results import Reason
 from rosacea.face import ops
 from rosacea.face.locate import Located
 from rosacea.face.ops import Array
 from rosacea.face.skin import SIDE, Skin, blur, mean
-from rosacea.result import Reason
 
 CHEEK_EDGES, BROW_TO_CHIN = (234, 454), (10, 152)
 

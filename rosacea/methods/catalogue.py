@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
 from rosacea.methods.base import Method
 from rosacea.methods.knn import KnnCosine, KnnL1, KnnL2, KnnPca
 from rosacea.methods.paper import Paper

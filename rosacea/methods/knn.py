@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Result
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
-from rosacea.errors import RosaceaError
 from rosacea.methods.base import setting
 from rosacea.methods.pixel_base import PixelMethod, PixelModel, Training
 from rosacea.pixels.basis import Basis, Query
 from rosacea.pixels.standardised import Standardised
-from rosacea.result import Result
-from rosacea.workspace import Workspace
 
 Distances = Callable[[Query, Workspace, int], np.ndarray]
 _NEIGHBOURS = "nearest training photos that vote; a tie goes to normal"

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from rosacea import photo, pictures, stored
+from rosacea.core.results import Outcome, Reason
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
-from rosacea.result import Outcome, Reason
-from rosacea.workspace import Workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ def measure(cases: Sequence[Case], workspace: Workspace) -> list[Measured]:
         except photo.PhotoError as error:
             return Measured(error.reason)
 
-    return workspace.each("Measuring skin", one, cases, Measured)
+    return workspace.map_cached("Measuring skin", one, cases, Measured)
 
 
 def stacked(measured: Sequence[Measured]) -> tuple[np.ndarray, np.ndarray]:

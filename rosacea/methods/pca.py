@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rosacea.core.results import Result
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
 from rosacea.methods.pixel_base import PixelMethod, PixelModel, TemplateModel, Training
 from rosacea.pixels.basis import Basis, Query
-from rosacea.result import Result
-from rosacea.workspace import Workspace
 
 _COMPONENTS = "principal components to keep; 0 keeps all"
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from rosacea import pictures
 from rosacea.card import FEWEST_PEOPLE, Card
+from rosacea.core.results import CLASSES, Result
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.methods.base import Method, setting
 from rosacea.model import FRAMING, RECOGNISABLE, Model
 from rosacea.pixels.basis import Basis, Query
 from rosacea.pixels.store import Store
-from rosacea.result import CLASSES, Result
-from rosacea.workspace import Workspace
 
 BATCH = 100
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from rosacea.core.errors import missing_extra
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
-from rosacea.errors import missing_extra
 from rosacea.methods.base import setting
 from rosacea.methods.pixel_base import PixelMethod
 from rosacea.model import Model
-from rosacea.workspace import Workspace
 
 
 @dataclass(frozen=True)

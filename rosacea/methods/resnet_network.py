@@ -6,7 +6,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
 
 WEIGHTS = "timm/resnet18.a1_in1k"
 

@@ -11,15 +11,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Result
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
-from rosacea.errors import RosaceaError
 from rosacea.export import modelfile, pixel_graph
 from rosacea.methods.pixel_base import PixelModel, Training
 from rosacea.methods.resnet import ResNet18
 from rosacea.methods.resnet_network import Network, pretrained
 from rosacea.pixels.basis import Query
-from rosacea.result import Result
-from rosacea.workspace import Workspace
 
 CROP = 450 / 512
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"

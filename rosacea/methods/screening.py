@@ -8,6 +8,9 @@ import numpy as np
 
 from rosacea import decision, layout, photo, pictures, stored
 from rosacea.card import FEWEST_PEOPLE, Card
+from rosacea.core.paths import NUISANCE, SHIPPED_MODEL
+from rosacea.core.results import CLASSES, Outcome, Reason, Result
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.folds import folds
 from rosacea.decision import Fitted
@@ -16,9 +19,6 @@ from rosacea.methods.base import Method, setting
 from rosacea.methods.measurements import Measured, measure, stacked
 from rosacea.methods.whitened_cosine import templates, whitened_cosine
 from rosacea.model import Model
-from rosacea.paths import NUISANCE, SHIPPED_MODEL
-from rosacea.result import CLASSES, Outcome, Reason, Result
-from rosacea.workspace import Workspace
 
 MEAN_FACE_PEOPLE = 200
 """More people than this no longer change how a mean face looks."""

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
 
 
 def whitened_cosine(x: Any, means: Any, whitening: Any) -> Any:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
+from rosacea.core.workspace import Workspace
 from rosacea.pixels.products import products
 from rosacea.pixels.store import Store
-from rosacea.workspace import Workspace
 
 Query = np.ndarray
 """Photos to judge: rows of the store (n,), or uint8 pixels (n, width) that are not in it."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rosacea.runtime import session
+from rosacea.core.runtime import session
 
 COLUMNS = 8192
 """Columns at a time: few enough to stay in cache, and for their sums to fit 32 bits."""

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rosacea.core.workspace import Workspace
 from rosacea.pixels.basis import Query
 from rosacea.pixels.store import Store
-from rosacea.workspace import Workspace
 
 TILE = 8
 """The side of the tiles whose sums bound the L1 distance from below."""

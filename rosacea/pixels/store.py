@@ -7,11 +7,11 @@ import numpy as np
 import psutil
 
 from rosacea import photo, pictures
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Reason
+from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
-from rosacea.errors import RosaceaError
 from rosacea.pixels.products import products
-from rosacea.result import Reason
-from rosacea.workspace import Workspace
 
 BLOCK = 256
 """Photos in one array. Blocks let the store grow without a copy."""

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 
 from rosacea import photo, pictures
+from rosacea.core.paths import COMPOSITES
+from rosacea.core.results import CLASSES
 from rosacea.datasets import loading
 from rosacea.datasets.dataset import Case, Dataset, digest
-from rosacea.paths import COMPOSITES
-from rosacea.result import CLASSES
 from rosacea.synthetic import changes, paint
 
 NAME = "the demo set"

@@ -12,7 +12,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
 from rosacea import photo, stored
-from rosacea.memory import MB, Budget
+from rosacea.core.memory import MB, Budget
 
 HOSTED_CEILING = 640 * MB
 """Community Cloud may give only 690 MB."""

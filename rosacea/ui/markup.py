@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from rosacea import advice, pictures
-from rosacea.result import Outcome
+from rosacea.core.results import Outcome
 from rosacea.ui import wording
 
 TEMPLATES = Path(__file__).with_name("templates")

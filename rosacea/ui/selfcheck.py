@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from rosacea import advice, photo
-from rosacea.memory import Busy
-from rosacea.paths import EXAMPLES
-from rosacea.result import Result
+from rosacea.core.memory import Busy
+from rosacea.core.paths import EXAMPLES
+from rosacea.core.results import Result
 from rosacea.ui import markup, shell, wording
 
 

@@ -10,12 +10,12 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from rosacea import photo, stored
+from rosacea.core.memory import MB
+from rosacea.core.results import Result
+from rosacea.core.workspace import cores
 from rosacea.launch import Launch, is_loopback
-from rosacea.memory import MB
 from rosacea.model import Model
-from rosacea.result import Result
 from rosacea.ui import guard, markup
-from rosacea.workspace import cores
 
 _checking = threading.Semaphore(min(cores(), 2))
 

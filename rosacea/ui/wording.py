@@ -1,7 +1,7 @@
 """The self-check's words, for the app, the offline page and the command line."""
 
 from rosacea import photo
-from rosacea.result import Outcome, Reason
+from rosacea.core.results import Outcome, Reason
 
 TITLE = "Could it be rosacea?"
 INTRO = "See how your skin compares with an average face with and without rosacea."

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from rosacea.paths import EXAMPLES, ROOT
+from rosacea.core.paths import EXAMPLES, ROOT
 from tests import serving
 from tests.conftest import need
 

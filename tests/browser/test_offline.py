@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import rosacea
-from rosacea.paths import EXAMPLES
+from rosacea.core.paths import EXAMPLES
 from rosacea.synthetic.demo import demo
 from rosacea.ui import wording
 from tests.makers import saved

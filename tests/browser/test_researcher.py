@@ -7,7 +7,7 @@ import zipfile
 from playwright.sync_api import expect
 
 import rosacea
-from rosacea.paths import EXAMPLES
+from rosacea.core.paths import EXAMPLES
 from rosacea.synthetic.demo import demo
 from tests.browser.conftest import scrolls_sideways
 from tests.makers import zipped

@@ -4,10 +4,10 @@ import numpy as np
 import streamlit as st
 
 from rosacea import pictures
+from rosacea.core.results import CLASSES, Outcome, Result
 from rosacea.datasets.dataset import Case
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.model import Model
-from rosacea.result import CLASSES, Outcome, Result
 from rosacea.ui import markup
 from rosacea.ui.lab import jobs
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import streamlit as st
 
+from rosacea.core.paths import cache_folder
+from rosacea.core.workspace import Workspace
 from rosacea.datasets import download, loading, names, sources
 from rosacea.datasets.sources import File
 from rosacea.launch import Launch
-from rosacea.paths import cache_folder
 from rosacea.ui import shell
 from rosacea.ui.lab import jobs
-from rosacea.workspace import Workspace
 
 DEMO, PAPER, ZIP, FOLDER = (
     "Demo set (synthetic)",

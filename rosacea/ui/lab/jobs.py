@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
+from rosacea.core.workspace import Workspace
 from rosacea.lab import HOSTED_DECODING, Lab
 from rosacea.ui import guard, markup, shell
-from rosacea.workspace import Workspace
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ import numpy as np
 import streamlit as st
 
 from rosacea import pictures, stored
+from rosacea.core.errors import RosaceaError
 from rosacea.datasets.health import health
-from rosacea.errors import RosaceaError
 from rosacea.evaluation import runs
 from rosacea.evaluation.audit import audit
 from rosacea.evaluation.runs import Run

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import psutil
 
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
 
 MB = 2**20
 

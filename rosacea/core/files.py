@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
-from rosacea.errors import RosaceaError
+from rosacea.core.errors import RosaceaError
 
 
 def write(path: str | os.PathLike[str], content: bytes) -> None:

@@ -4,13 +4,19 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from rosacea.datasets.dataset import Case
+
+class HasDigest(Protocol):
+    @property
+    def digest(self) -> str:
+        """A hash of the content."""
+
 
 T = TypeVar("T")
+Hashed = TypeVar("Hashed", bound=HasDigest)
 R = TypeVar("R")
 
 Progress = Callable[[str, int, int], None]
@@ -52,8 +58,8 @@ class Workspace:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def each(
-        self, step: str, work: Callable[[Case], R], cases: Sequence[Case], key: Any
+    def map_cached(
+        self, step: str, work: Callable[[Hashed], R], cases: Sequence[Hashed], key: Any
     ) -> list[R]:
         """Like `map`, but a photo is worked on once for each key."""
         known = self.cache.setdefault(key, {})
