@@ -10,8 +10,9 @@ from PIL import Image
 
 import rosacea
 from benchmarks.harness import Bench, command, median, saved, say
-from rosacea import align, photo, stored
+from rosacea import stored
 from rosacea.core.paths import EXAMPLES
+from rosacea.photos import align, decoding
 
 
 def photos(bench: Bench) -> None:
@@ -21,7 +22,7 @@ def photos(bench: Bench) -> None:
     ours = statistics.median(median(partial(rosacea.check, each)) for each in small)
     say("API, 1 MP JPEG, bytes to outcome", f"{ours * 1e3:.0f} ms")
     crop = align.deepface()
-    deepface = median(lambda: crop(photo.pixels(small[0]), 512), 5)
+    deepface = median(lambda: crop(decoding.decode(small[0]), 512), 5)
     peer = deepface + bench.reference["photo_s"]
     say(
         "  DeepFace, then the direct scoring",

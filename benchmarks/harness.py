@@ -18,7 +18,7 @@ import numpy as np
 import psutil
 from PIL import Image, ImageOps
 
-from rosacea import photo
+from rosacea.photos import decoding
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Bench:
         height = round((megapixels * 1e6 * 4 / 3) ** 0.5)
         source = sorted(self.data.glob("dev/selfies/*front*"))[number]
         pixels = np.asarray(
-            ImageOps.fit(Image.fromarray(photo.pixels(source)), (height * 3 // 4, height))
+            ImageOps.fit(Image.fromarray(decoding.decode(source)), (height * 3 // 4, height))
         )
         noise = np.random.default_rng(number).integers(0, 9, (*pixels.shape[:2], 1), np.uint8)
         return Image.fromarray(np.minimum(pixels, 247) + noise)

@@ -7,7 +7,7 @@ from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.model import Model
-from rosacea.photo import Photo
+from rosacea.photos.decoding import Photo
 from rosacea.stored import load, shipped
 
 if TYPE_CHECKING:

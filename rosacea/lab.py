@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from rosacea import photo
 from rosacea.core.errors import RosaceaError
 from rosacea.core.memory import MB, Busy
 from rosacea.core.workspace import Progress, Workspace, silent
@@ -16,6 +15,7 @@ from rosacea.evaluation import runs
 from rosacea.evaluation.runs import Run
 from rosacea.methods.base import Method
 from rosacea.methods.measurements import Measured, measure
+from rosacea.photos import decoding
 from rosacea.synthetic.demo import demo
 
 HOSTED_LIMITS = Limits(files=600, expanded_bytes=100 * 10**6)
@@ -81,8 +81,8 @@ class Lab:
     def admit(self, files: Mapping[str, File]) -> None:
         """Refuse a photo that a hosted job has no memory to decode."""
         for name, file in files.items() if self.hosted else ():
-            with suppress(photo.PhotoError):
-                if photo.decoding_memory(photo.header(photo.read(file))) > HOSTED_DECODING:
+            with suppress(decoding.PhotoError):
+                if decoding.decoding_memory(decoding.header(decoding.read(file))) > HOSTED_DECODING:
                     raise RosaceaError(
                         f"{name} is too large for a hosted demo. Save it smaller, or as a JPEG."
                     )

@@ -12,7 +12,7 @@ from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
-from rosacea.photo import Photo, PhotoError, pixels
+from rosacea.photos.decoding import Photo, PhotoError, decode
 
 FRAMING = (
     "This model compares raw pixels, so its answer depends on how the face is framed. "
@@ -42,7 +42,7 @@ class Model(ABC):
     def check(self, photo: Photo, workspace: Workspace | None = None) -> Result:
         """Judge one photo, and keep nothing of it. A file that cannot be read is `unusable`."""
         try:
-            return self.check_pixels(pixels(photo), workspace or Workspace())
+            return self.check_pixels(decode(photo), workspace or Workspace())
         except PhotoError as error:
             return Result.unusable(error.reason)
 

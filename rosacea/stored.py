@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from rosacea import pictures
 from rosacea.card import Card
 from rosacea.core.errors import RosaceaError
 from rosacea.core.paths import SHIPPED_MODEL
@@ -18,6 +17,7 @@ from rosacea.core.runtime import session
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.model import Model
+from rosacea.photos import encoding, resizing
 
 MAX_MODEL_BYTES = 200 * 2**20
 _opening = threading.Lock()
@@ -42,7 +42,7 @@ class StoredModel(Model):
     def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
         if not self.is_screening:
             size = self._session.get_inputs()[0].shape[0]
-            out = self.run(pictures.squared(pixels, size, workspace.align))
+            out = self.run(resizing.squared(pixels, size, workspace.align))
             ratio = float(out["ratio"]) if np.isfinite(out.get("ratio", np.nan)) else None
             return Result.of_score(out["score"], ratio=ratio)
         out = self.run(pixels)
@@ -60,7 +60,7 @@ class StoredModel(Model):
 
     def pictures(self) -> dict[str, np.ndarray]:
         faces = self.card.mean_faces.items()
-        return {f"Mean {name} face": pictures.from_base64(face) for name, face in faces}
+        return {f"Mean {name} face": encoding.from_base64(face) for name, face in faces}
 
     def to_onnx(self) -> bytes:
         return self._content

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from rosacea import cli, photo
+from rosacea import cli
 from rosacea.core.paths import EXAMPLES, ROOT
+from rosacea.photos import decoding
 from rosacea.synthetic.demo import demo
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
@@ -41,12 +42,12 @@ def npm():
 
 @pytest.fixture(scope="session")
 def clear():
-    return photo.pixels(EXAMPLES / "clear.jpg")
+    return decoding.decode(EXAMPLES / "clear.jpg")
 
 
 @pytest.fixture(scope="session")
 def red():
-    return photo.pixels(EXAMPLES / "red.jpg")
+    return decoding.decode(EXAMPLES / "red.jpg")
 
 
 @pytest.fixture(scope="session")

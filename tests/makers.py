@@ -7,8 +7,8 @@ import zipfile
 import numpy as np
 from PIL import Image, ImageCms
 
-from rosacea import colour
 from rosacea.datasets.dataset import Case, Dataset, digest
+from rosacea.photos import colour
 
 TO_XYZ = {
     "Display P3": [
@@ -62,8 +62,8 @@ def in_space(pixels, name):
     for tag, column in zip((b"rXYZ", b"gXYZ", b"bXYZ"), np.transpose(TO_XYZ[name]), strict=True):
         [offset] = struct.unpack_from(">I", profile, profile.index(tag) + 4)
         struct.pack_into(">3i", profile, offset + 8, *(round(v * 65536) for v in column))
-    light = colour.decode(pixels / 255) @ np.linalg.solve(TO_XYZ[name], TO_XYZ["sRGB"]).T
-    return (colour.encode(light) * 255).round().astype(np.uint8), bytes(profile)
+    light = colour.to_linear(pixels / 255) @ np.linalg.solve(TO_XYZ[name], TO_XYZ["sRGB"]).T
+    return (colour.from_linear(light) * 255).round().astype(np.uint8), bytes(profile)
 
 
 def oriented(pixels, orientation):

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import rosacea
-from rosacea import Outcome, Reason, Workspace, photo
+from rosacea import Outcome, Reason, Workspace
 from rosacea.build.report import TURNS
+from rosacea.photos import decoding
 from rosacea.synthetic.changes import CHANGES
 
 NORMAL, UNCLEAR, ROSACEA, UNUSABLE = Outcome
@@ -44,7 +45,7 @@ def faces(data):
         *(data / "dev/bare-faces").iterdir(),
         *data.glob("dev/selfies/*front*"),
     ]
-    photos = [photo.pixels(file) for file in files]
+    photos = [decoding.decode(file) for file in files]
     return photos, outcomes(photos)
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 import pytest
 
 import rosacea
-from rosacea import Workspace, photo
+from rosacea import Workspace
 from rosacea.datasets.dataset import digest
 from rosacea.evaluation.audit import audit
+from rosacea.photos import decoding
 from rosacea.synthetic import changes
 from rosacea.synthetic.demo import demo
 
@@ -15,7 +16,7 @@ def planted(mark):
     """Faces with no redness at all. The rosacea class has only the mark."""
     cases = []
     for number, case in enumerate(case for case in demo().cases if case.label == 0):
-        pixels, label = photo.pixels(case.photo), (number + number // 2) % 2
+        pixels, label = decoding.decode(case.photo), (number + number // 2) % 2
         pixels = mark(pixels.copy()) if label else pixels
         cases.append(replace(case, photo=pixels, digest=digest(pixels.tobytes()), label=label))
     return replace(demo(), cases=tuple(cases))

@@ -3,12 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rosacea import RosaceaError, Workspace, photo
+from rosacea import RosaceaError, Workspace
 from rosacea.datasets import loading, sources
 from rosacea.datasets.dataset import Case, labels_of
 from rosacea.datasets.folds import folds
 from rosacea.datasets.health import health
 from rosacea.datasets.names import UnknownClasses
+from rosacea.photos import decoding
 from rosacea.synthetic.demo import demo
 from tests.conftest import write_files
 from tests.makers import noise, resized, saved, zipped
@@ -186,7 +187,7 @@ def test_health_finds_what_was_planted():
                 "train/normal/a.jpg": faces[0],
                 "train/rosacea/a-again.jpg": faces[0],
                 "train/normal/b.jpg": faces[1],
-                "test/normal/b-small.png": saved(resized(photo.pixels(faces[1]), 230)),
+                "test/normal/b-small.png": saved(resized(decoding.decode(faces[1]), 230)),
                 "test/rosacea/c.jpg": faces[2],
                 "test/rosacea/broken.jpg": b"no",
             }

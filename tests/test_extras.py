@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import rosacea
-from rosacea import align
 from rosacea.core.paths import EXAMPLES
+from rosacea.photos import align, encoding
 from tests.conftest import need_module
 from tests.makers import dataset, noise
 
@@ -42,7 +42,7 @@ def test_deepface_crops_to_the_face_in_its_own_colours(red):
 def test_check_with_a_pixel_model_aligns_and_warns_of_framing(command, demo_folder, tmp_path):
     need_module("deepface")
     command("train", demo_folder, "--method", "paper", "--size", 32, "-o", tmp_path / "m.onnx")
-    (tmp_path / "blank.png").write_bytes(rosacea.pictures.encoded(np.zeros((99, 99, 3), np.uint8)))
+    (tmp_path / "blank.png").write_bytes(encoding.encode(np.zeros((99, 99, 3), np.uint8)))
     photos = [EXAMPLES / "red.jpg", tmp_path / "blank.png"]
     code, out, err = command(
         "check", *photos, "--model", tmp_path / "m.onnx", "--align", "deepface", "--json"

@@ -11,9 +11,10 @@ import pytest
 from onnx import helper, parser
 
 import rosacea
-from rosacea import RosaceaError, photo, stored
+from rosacea import RosaceaError, stored
 from rosacea.core.paths import EXAMPLES, ROOT, SHIPPED_MODEL
 from rosacea.export import modelfile
+from rosacea.photos import decoding
 from rosacea.synthetic.demo import demo
 from tests.conftest import write_files
 from tests.makers import saved
@@ -150,4 +151,6 @@ def test_a_model_file_does_not_grow_with_its_training_photos():
     few = demo().edited({case.name: None for case in demo().cases[::2]})
     workspace = rosacea.Workspace()
     sizes = [len(rosacea.train(data, workspace=workspace).to_onnx()) for data in (few, demo())]
-    assert abs(sizes[0] - sizes[1]) < 1000 < len(saved(photo.pixels(demo().cases[0].photo), "JPEG"))
+    assert (
+        abs(sizes[0] - sizes[1]) < 1000 < len(saved(decoding.decode(demo().cases[0].photo), "JPEG"))
+    )

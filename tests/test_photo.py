@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from PIL import Image, PngImagePlugin
 
 import rosacea
-from rosacea import Reason, RosaceaError, photo
+from rosacea import Reason, RosaceaError
+from rosacea.photos import decoding
 from tests.makers import in_space, noise, oriented, resized, saved
 
 FORMS = {
@@ -63,7 +64,7 @@ def gap(a, b):
 @pytest.mark.parametrize("form", FORMS)
 def test_every_format_gives_the_clean_result(form, red):
     content, clean = FORMS[form](red), rosacea.check(red)
-    assert gap(photo.pixels(content), red) < 2
+    assert gap(decoding.decode(content), red) < 2
     result = rosacea.check(content)
     assert result.outcome == clean.outcome
     assert result.score == pytest.approx(clean.score, abs=0.06)
@@ -74,7 +75,7 @@ def test_every_format_gives_the_clean_result(form, red):
 def test_every_orientation_comes_out_upright(kind, orientation, red):
     upright = red[100:196, 100:164]
     stored, exif = oriented(upright, orientation)
-    assert gap(photo.pixels(saved(stored, kind, exif=exif, quality=95)), upright) < 3
+    assert gap(decoding.decode(saved(stored, kind, exif=exif, quality=95)), upright) < 3
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "HEIF", "WEBP", "AVIF", "TIFF"])
@@ -83,7 +84,7 @@ def test_a_profile_is_honoured(kind, space, red):
     cheek = red[240:300, 170:230]
     stored, profile = in_space(cheek, space)
     assert gap(stored, cheek) > 2.5
-    decoded = photo.pixels(saved(stored, kind, icc_profile=profile, quality=98))
+    decoded = decoding.decode(saved(stored, kind, icc_profile=profile, quality=98))
     assert decoded.mean(axis=(0, 1)) == pytest.approx(cheek.mean(axis=(0, 1)), abs=1.2)
 
 
@@ -93,27 +94,27 @@ def test_code_points_stand_in_for_a_profile(red):
     info.add(b"cICP", bytes([12, 13, 0, 1]))
     heic = saved(stored, "HEIF", quality=98, color_primaries=12, transfer_characteristics=13)
     for content in (saved(stored, pnginfo=info), heic):
-        assert photo.pixels(content).mean(axis=(0, 1)) == pytest.approx(
+        assert decoding.decode(content).mean(axis=(0, 1)) == pytest.approx(
             cheek.mean(axis=(0, 1)), abs=1.2
         )
 
 
 def test_sixteen_bit_grey_is_scaled_and_clear_pixels_are_white():
-    assert photo.pixels(saved(np.full((4, 4), 0x8000, np.uint16)))[0, 0].tolist() == [128] * 3
-    assert photo.pixels(saved(np.zeros((4, 4, 4), np.uint8)))[0, 0].tolist() == [255] * 3
+    assert decoding.decode(saved(np.full((4, 4), 0x8000, np.uint16)))[0, 0].tolist() == [128] * 3
+    assert decoding.decode(saved(np.zeros((4, 4, 4), np.uint8)))[0, 0].tolist() == [255] * 3
 
 
 def test_a_name_says_nothing_of_the_content(tmp_path, red):
     (tmp_path / "顔 é.JPG").write_bytes(saved(red))
-    assert np.array_equal(photo.pixels(tmp_path / "顔 é.JPG"), red)
+    assert np.array_equal(decoding.decode(tmp_path / "顔 é.JPG"), red)
 
 
 def test_every_sample_from_phones_and_editors_decodes(data):
     files = [file for file in (data / "formats").iterdir() if file.suffix != ".txt"]
     assert len(files) == 28
-    assert {photo.pixels(file).shape[2] for file in files} == {3}
-    upright = photo.pixels(data / "formats/exif_orientation_1.jpg")
-    assert all(gap(photo.pixels(f), upright) < 5 for f in files if "orientation" in f.name)
+    assert {decoding.decode(file).shape[2] for file in files} == {3}
+    upright = decoding.decode(data / "formats/exif_orientation_1.jpg")
+    assert all(gap(decoding.decode(f), upright) < 5 for f in files if "orientation" in f.name)
 
 
 @pytest.mark.parametrize(
@@ -140,9 +141,9 @@ def test_a_bad_file_is_unusable_for_its_own_reason(content, reason):
 
 
 def test_the_limits_admit_a_200_megapixel_phone_photo(tmp_path):
-    assert photo.header(jpeg_claiming(16320, 12240, progressive=False)).width == 16320
+    assert decoding.header(jpeg_claiming(16320, 12240, progressive=False)).width == 16320
     with (tmp_path / "large.jpg").open("wb") as file:
-        file.truncate(photo.MAX_BYTES + 1)
+        file.truncate(decoding.MAX_BYTES + 1)
     assert rosacea.check(tmp_path / "large.jpg").reason == Reason.FILE_TOO_LARGE
     assert rosacea.check(tmp_path / "missing.jpg").reason == Reason.UNREADABLE_FILE
 
@@ -160,7 +161,7 @@ def test_a_corrupted_file_never_raises(kind, place, junk):
 
 def test_a_large_photo_is_reduced_and_keeps_its_result(red):
     content = saved(resized(red, 4200), "JPEG", quality=92)
-    assert photo.pixels(content).shape == (1050, 1050, 3)
+    assert decoding.decode(content).shape == (1050, 1050, 3)
     assert rosacea.check(content).score == pytest.approx(rosacea.check(red).score, abs=0.03)
 
 

@@ -13,10 +13,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import rosacea
-from rosacea import RosaceaError, Workspace, photo
+from rosacea import RosaceaError, Workspace
 from rosacea.datasets import loading
 from rosacea.evaluation import runs
 from rosacea.methods.catalogue import method
+from rosacea.photos import decoding
 from rosacea.pixels import products
 from tests.makers import dataset, noise
 
@@ -116,7 +117,7 @@ def test_products_are_exact_at_the_extremes(signed, monkeypatch):
 def test_relabelling_and_folds_make_no_second_pass_over_the_pixels(monkeypatch):
     data, workspace = made(30, 8)[0], Workspace()
     first = runs.run(method("paper", size=8), data, workspace)
-    monkeypatch.setattr(photo, "pixels", None)
+    monkeypatch.setattr(decoding, "decode", None)
     monkeypatch.setattr(products, "_multiply", None)
     edited = runs.run(method("paper", size=8), data.edited({"0000": 1, "0001": None}), workspace)
     assert edited.model.card.photos == [14, 15] != first.model.card.photos

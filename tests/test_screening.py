@@ -5,12 +5,13 @@ import pytest
 from PIL import Image, ImageFilter, ImageOps
 
 import rosacea
-from rosacea import Outcome, Reason, RosaceaError, Workspace, photo, stored
+from rosacea import Outcome, Reason, RosaceaError, Workspace, stored
 from rosacea.build import confounds, report
 from rosacea.core.paths import EXAMPLES
 from rosacea.datasets.dataset import labels_of
 from rosacea.evaluation import runs
 from rosacea.methods.screening import Screening
+from rosacea.photos import decoding
 from rosacea.synthetic import changes, paint
 from rosacea.synthetic.demo import demo
 from tests.makers import dataset, noise, resized
@@ -163,6 +164,6 @@ def test_nearest_training_faces_share_the_redness(retrained, workspace):
 
 
 def test_too_few_people_are_named():
-    faces = [photo.pixels(case.photo) for case in demo().cases[:3]]
+    faces = [decoding.decode(case.photo) for case in demo().cases[:3]]
     with pytest.raises(RosaceaError, match="2 normal and 1 rosacea"):
         rosacea.train(dataset(faces, [0, 0, 1], ["train"] * 3))

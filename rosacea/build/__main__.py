@@ -7,7 +7,6 @@ from string import Template
 
 import numpy as np
 
-from rosacea import pictures
 from rosacea.build import composites, networks, nuisance, report, shape
 from rosacea.build.data import Photos
 from rosacea.build.training import Trained
@@ -19,6 +18,7 @@ from rosacea.core.workspace import Workspace
 from rosacea.export import modelfile
 from rosacea.face import graph
 from rosacea.methods.screening import with_evidence
+from rosacea.photos import encoding
 
 LICENCE = (
     "Its rosacea training faces are under NVIDIA's non-commercial licence, so this model is for "
@@ -47,7 +47,7 @@ def card(trained: Trained) -> Card:
     return with_evidence(
         replace(
             model.card,
-            mean_faces={k: pictures.to_base64(v) for k, v in means.items()},
+            mean_faces={k: encoding.to_base64(v) for k, v in means.items()},
             notes=[LICENCE],
         ),
         {kind: trained.outcomes(cases) for kind, cases in kinds.items()},

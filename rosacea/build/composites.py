@@ -9,9 +9,10 @@ from PIL import Image, ImageFilter
 from scipy.interpolate import RBFInterpolator
 from scipy.ndimage import map_coordinates, zoom
 
-from rosacea import photo, pictures, stored, template
+from rosacea import stored, template
 from rosacea.card import FEWEST_PEOPLE
 from rosacea.core.paths import COMPOSITES, EXAMPLES
+from rosacea.photos import decoding, encoding, resizing
 from rosacea.synthetic import paint
 
 SIDE, DEMO_SIDE, EACH_TONE = 512, 256, 12
@@ -42,7 +43,7 @@ def build(data: Path) -> None:
     COMPOSITES.mkdir(exist_ok=True)
     names = {f"{tone}{number:02}": tone for tone in tones for number in range(EACH_TONE)}
     for name, tone in names.items():
-        small = pictures.squared(blend(tones[tone]), DEMO_SIDE)
+        small = resizing.squared(blend(tones[tone]), DEMO_SIDE)
         Image.fromarray(small).filter(ImageFilter.UnsharpMask(1, 60, 0)).save(
             COMPOSITES / f"{name}.jpg", quality=90
         )
@@ -59,12 +60,12 @@ def build(data: Path) -> None:
         "red-dark": paint.with_rosacea(blend(tones["dark"]), LANDMARKS * SIDE, 0.9, 2),
     }
     for name, pixels in examples.items():
-        (EXAMPLES / f"{name}.jpg").write_bytes(pictures.encoded(pixels, quality=92))
+        (EXAMPLES / f"{name}.jpg").write_bytes(encoding.encode(pixels, quality=92))
 
 
 def _shaped(path: Path) -> np.ndarray:
     """The whole head, bent so that its landmarks lie at `LANDMARKS`."""
-    pixels = photo.pixels(path)
+    pixels = decoding.decode(path)
     landmarks = stored.shipped().run(pixels)["landmarks"]
     bend = RBFInterpolator(LANDMARKS, landmarks - 0.5, smoothing=1e-3)
     coarse = bend(np.indices((65, 65)).T.reshape(-1, 2) / 64).reshape(65, 65, 2)

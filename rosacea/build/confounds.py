@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter
 from rosacea import template
 from rosacea.build.data import Variation, plain
 from rosacea.build.nuisance import CAMERAS
-from rosacea.colour import relight
+from rosacea.photos.colour import relight
 from rosacea.synthetic import changes, paint
 
 SIDE = template.SIDE

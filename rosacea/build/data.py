@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from rosacea import photo, stored
+from rosacea import stored
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, digest
 from rosacea.methods.measurements import Measured, of_outputs
+from rosacea.photos import decoding
 
 FITTED = ("generated normal", "generated rosacea", "london", "portraits")
 _PATTERNS = {
@@ -90,7 +91,7 @@ class Photos:
         run = stored.shipped().run
 
         def locate(case: Case) -> np.ndarray:
-            return run(photo.pixels(case.photo))["landmarks"].copy()
+            return run(decoding.decode(case.photo))["landmarks"].copy()
 
         landmarks = dict(
             zip(
@@ -101,7 +102,7 @@ class Photos:
         )
 
         def measure(case: Case) -> Measured:
-            changed = variation(photo.pixels(case.photo), landmarks[case])
+            changed = variation(decoding.decode(case.photo), landmarks[case])
             return of_outputs(run(np.ascontiguousarray(changed)))
 
         return self.workspace.map_cached(name, measure, cases, name)

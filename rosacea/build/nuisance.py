@@ -8,11 +8,12 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from PIL import Image, ImageFilter
 
-from rosacea import photo, template
+from rosacea import template
 from rosacea.build.data import Photos, Variation, plain
-from rosacea.colour import relight
 from rosacea.datasets.dataset import Case
 from rosacea.methods.measurements import Measured, measure
+from rosacea.photos import decoding
+from rosacea.photos.colour import relight
 from rosacea.synthetic import changes, paint
 
 CAMERA, SMILE, TONE = 1.5, 1.5, 10
@@ -85,7 +86,7 @@ def covariance(photos: Photos, held_out: Collection[str] = ()) -> np.ndarray:
 def tone_groups(photos: Photos) -> tuple[list[Case], list[Case]]:
     """The photos of London's darkest 13 and lightest 26 people. The light is the same for all."""
     neutral, centre = photos.london(), template.centre(template.SIDE)
-    tones = [photo.pixels(m.portrait)[centre].mean() for m in measure(neutral, photos.workspace)]
+    tones = [decoding.decode(m.portrait)[centre].mean() for m in measure(neutral, photos.workspace)]
     people = [neutral[index].person for index in np.argsort(tones)]
     dark, light = (
         [c for c in photos.sets["london"] if c.person in group]

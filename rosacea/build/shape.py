@@ -9,18 +9,18 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from rosacea import photo
 from rosacea.core.runtime import session
 from rosacea.face import locate
+from rosacea.photos import decoding
 
 
-def build(photos: Sequence[photo.Photo], file: Path) -> None:
+def build(photos: Sequence[decoding.Photo], file: Path) -> None:
     """Write the mean landmarks, symmetric and within the unit square, and their mirror twins."""
     pixels = xp.argument(shape=("height", "width", 3), dtype=xp.uint8)
     found = locate.find(pixels)
     both, _ = locate.mesh_twice(locate.surroundings(pixels, found), found)
     finder = session(xp.build({"photo": pixels}, {"both": both}).SerializeToString())
-    faces = np.array([finder.run(None, {"photo": photo.pixels(path)})[0] for path in photos])
+    faces = np.array([finder.run(None, {"photo": decoding.decode(path)})[0] for path in photos])
 
     mirror = linear_sum_assignment(sum(cdist(*pair) for pair in faces))[1]
     points = faces[:, 0, :, 0] + 1j * faces[:, 0, :, 1]

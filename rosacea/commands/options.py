@@ -50,7 +50,7 @@ def workspace(args: Namespace, method: str = "") -> Workspace:
         raise RosaceaError(
             "--align is for the pixel methods. The screening model aligns faces itself."
         )
-    from rosacea import align
+    from rosacea.photos import align
 
     return Workspace(ProgressBar(), align=align.deepface(args.detector))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import CLASSES
-from rosacea.photo import Photo
+from rosacea.photos.decoding import Photo
 
 SPLITS = ("train", "val", "test")
 

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 from PIL import Image, ImageFilter
 
-from rosacea import photo
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
+from rosacea.photos import decoding
 
 SIDE = 24
 ALIKE = 0.95
@@ -48,8 +48,8 @@ def clusters(count: int, pairs: Iterable[tuple[int, int]]) -> list[list[int]]:
 
 def _print(case: Case) -> np.ndarray:
     try:
-        grey = Image.fromarray(photo.pixels(case.photo, 8 * SIDE)).convert("L")
-    except photo.PhotoError:
+        grey = Image.fromarray(decoding.decode(case.photo, 8 * SIDE)).convert("L")
+    except decoding.PhotoError:
         return np.zeros((SIDE, SIDE), np.float32)
     small = grey.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
     detail = np.asarray(small, np.float32) - np.asarray(small.filter(ImageFilter.GaussianBlur(1)))

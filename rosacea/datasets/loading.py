@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from rosacea import photo
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Reason
 from rosacea.core.workspace import Workspace
@@ -13,6 +12,7 @@ from rosacea.datasets import duplicates, labelling, sheet, sources
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.datasets.folds import deal
 from rosacea.datasets.sources import File, Limits
+from rosacea.photos import decoding
 
 SHARES = {"train": 0.7, "test": 0.15, "val": 0.15}
 
@@ -83,8 +83,8 @@ def _rows(sheets: Mapping[str, File], required: bool = False) -> tuple[str, list
     found = {}
     for name, file in sheets.items():
         try:
-            rows = sheet.read(name, photo.read(file))
-        except photo.PhotoError as error:
+            rows = sheet.read(name, decoding.read(file))
+        except decoding.PhotoError as error:
             if error.reason != Reason.EMPTY_FILE:
                 raise RosaceaError(f"Cannot read {name}: {error.reason}.") from error
             rows = None
@@ -106,8 +106,8 @@ def _with_people(cases: list[Case], workspace: Workspace, near: bool) -> list[Ca
 
     def hashed(case: Case) -> Case:
         try:
-            return replace(case, digest=digest(photo.read(case.photo)))  # type: ignore[arg-type]
-        except photo.PhotoError as error:
+            return replace(case, digest=digest(decoding.read(case.photo)))  # type: ignore[arg-type]
+        except decoding.PhotoError as error:
             return replace(case, digest=str(error.reason))
 
     cases = list(workspace.map("Reading files", hashed, cases))

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from rosacea import photo
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Reason
+from rosacea.photos import decoding
 
 File = Path | zipfile.Path | bytes
 _CLUTTER = re.compile(r"(^|/)(\.(?!\./)|__macosx/|@eadir/|(thumbs\.db|desktop\.ini)$)", re.I)
@@ -64,11 +64,11 @@ def walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[str, Path
 
 def is_photo(name: str, file: File) -> bool:
     """Whether a file has a photo's name, or a photo's content under another name."""
-    if PurePosixPath(name).suffix.lower() in photo.SUFFIXES:
+    if PurePosixPath(name).suffix.lower() in decoding.SUFFIXES:
         return True
     try:
-        photo.header(photo.read(file))
-    except photo.PhotoError as error:
+        decoding.header(decoding.read(file))
+    except decoding.PhotoError as error:
         return error.reason == Reason.TOO_MANY_PIXELS
     return True
 

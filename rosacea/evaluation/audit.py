@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageFilter
 
-from rosacea import photo, stored
+from rosacea import stored
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Outcome
 from rosacea.core.workspace import Workspace
@@ -18,6 +18,7 @@ from rosacea.datasets.dataset import Case, labels_of
 from rosacea.evaluation import metrics
 from rosacea.evaluation.scoring import RIGHT
 from rosacea.model import Model
+from rosacea.photos import decoding
 from rosacea.synthetic import paint
 from rosacea.synthetic.changes import CHANGES
 
@@ -85,8 +86,8 @@ def audit(model: Model, cases: Sequence[Case], workspace: Workspace, each_class:
 
 def _trial(model: Model, case: Case, workspace: Workspace) -> _Trial | None:
     try:
-        pixels = photo.pixels(case.photo, 1024)
-    except photo.PhotoError:
+        pixels = decoding.decode(case.photo, 1024)
+    except decoding.PhotoError:
         return None
 
     landmarks = stored.shipped().landmarks(pixels)

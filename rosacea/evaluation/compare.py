@@ -8,7 +8,6 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.stats import binomtest
 
-from rosacea import pictures
 from rosacea.core import tables
 from rosacea.core.results import CLASSES
 from rosacea.core.workspace import Workspace
@@ -16,6 +15,7 @@ from rosacea.datasets.dataset import Dataset
 from rosacea.evaluation.runs import Run, run
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.methods.base import Method
+from rosacea.photos import encoding, resizing
 
 ORDER = (
     "resnet18",
@@ -148,8 +148,8 @@ def _sheet(rows: Sequence[Sequence[tuple[str, Any]]]) -> bytes:
     for down, row in enumerate(rows):
         for across, (caption, source) in enumerate(row):
             x, y = across * wide + 4, down * tall + 4
-            sheet.paste(Image.fromarray(pictures.thumbnail(source, TILE)), (x, y))
+            sheet.paste(Image.fromarray(resizing.thumbnail(source, TILE)), (x, y))
             ImageDraw.Draw(sheet).text(
                 (x, y + TILE + 3), tables.printable(caption)[-28:], "black", font_size=13
             )
-    return pictures.encoded(np.asarray(sheet), "PNG")
+    return encoding.encode(np.asarray(sheet), "PNG")

@@ -7,12 +7,13 @@ from typing import Any
 
 import onnx
 
-from rosacea import advice, photo, stored
+from rosacea import advice, stored
 from rosacea.core.errors import RosaceaError
 from rosacea.core.paths import EXAMPLES, MODELS
 from rosacea.core.results import Outcome, Reason
 from rosacea.export import web_runtime
 from rosacea.model import FRAMING, Model
+from rosacea.photos import decoding
 from rosacea.ui import markup, wording
 
 
@@ -73,8 +74,8 @@ def _settings() -> dict[str, Any]:
     }
     unusable = Outcome.UNUSABLE.value
     return {
-        "maxSide": photo.MAX_SIDE,
-        "maxBytes": photo.MAX_BYTES,
+        "maxSide": decoding.MAX_SIDE,
+        "maxBytes": decoding.MAX_BYTES,
         "unusable": unusable,
         "emptyCard": f"outcome-{unusable}-{Reason.EMPTY_FILE.value}",
         "largeCard": f"outcome-{unusable}-{Reason.FILE_TOO_LARGE.value}",

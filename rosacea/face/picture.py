@@ -7,7 +7,7 @@ import numpy as np
 
 from rosacea.face import ops
 from rosacea.face.ops import Array
-from rosacea.photo import MAX_SIDE
+from rosacea.photos.decoding import MAX_SIDE
 
 
 def extent(photo: Array) -> Array:

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from rosacea import photo, pictures, stored
+from rosacea import stored
 from rosacea.core.results import Outcome, Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
+from rosacea.photos import decoding, encoding
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,7 @@ class Measured:
 def of_outputs(outputs: dict[str, Any]) -> Measured:
     if outputs["outcome"] == Outcome.UNUSABLE:
         return Measured(Reason(int(outputs["reason"])))
-    portrait = pictures.encoded(outputs["face"], quality=80)
+    portrait = encoding.encode(outputs["face"], quality=80)
     # The copy lets go of onnxruntime's buffer.
     features = outputs["features"].copy()
     return Measured(Reason.NONE, features, float(outputs["even_redness"]), portrait)
@@ -34,8 +35,8 @@ def of_outputs(outputs: dict[str, Any]) -> Measured:
 def measure(cases: Sequence[Case], workspace: Workspace) -> list[Measured]:
     def one(case: Case) -> Measured:
         try:
-            return of_outputs(stored.shipped().run(photo.pixels(case.photo)))
-        except photo.PhotoError as error:
+            return of_outputs(stored.shipped().run(decoding.decode(case.photo)))
+        except decoding.PhotoError as error:
             return Measured(error.reason)
 
     return workspace.map_cached("Measuring skin", one, cases, Measured)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rosacea import decision, layout, photo, pictures, stored
+from rosacea import decision, layout, pictures, stored
 from rosacea.card import FEWEST_PEOPLE, Card
 from rosacea.core.paths import NUISANCE, SHIPPED_MODEL
 from rosacea.core.results import CLASSES, Outcome, Reason, Result
@@ -19,6 +19,7 @@ from rosacea.methods.base import Method, setting
 from rosacea.methods.measurements import Measured, measure, stacked
 from rosacea.methods.whitened_cosine import templates, whitened_cosine
 from rosacea.model import Model
+from rosacea.photos import decoding, encoding
 
 MEAN_FACE_PEOPLE = 200
 """More people than this no longer change how a mean face looks."""
@@ -130,7 +131,7 @@ class ScreeningModel(Model):
             people = {case.person: each.portrait for case, each in pairs if case.label == label}
             if len(people) >= FEWEST_PEOPLE:
                 chosen = list(people.values())[:: len(people) // MEAN_FACE_PEOPLE + 1]
-                total = sum(photo.pixels(portrait).astype(np.uint32) for portrait in chosen)
+                total = sum(decoding.decode(portrait).astype(np.uint32) for portrait in chosen)
                 means[name] = np.asarray(total / len(chosen)).astype(np.uint8)
         return means
 
@@ -149,7 +150,7 @@ class ScreeningModel(Model):
 
     def full_card(self) -> Card:
         """The card with the mean faces, which take a moment to make."""
-        faces = {name: pictures.to_base64(face) for name, face in self.mean_faces.items()}
+        faces = {name: encoding.to_base64(face) for name, face in self.mean_faces.items()}
         notes = [
             f"The mean {name} face is left out: with fewer than {FEWEST_PEOPLE} people in it, "
             "someone could be recognised."

@@ -6,11 +6,11 @@ from itertools import compress
 import numpy as np
 import psutil
 
-from rosacea import photo, pictures
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
+from rosacea.photos import decoding, resizing
 from rosacea.pixels.products import products
 
 BLOCK = 256
@@ -41,8 +41,8 @@ class Store:
 
         def read(case: Case) -> np.ndarray | Reason:
             try:
-                return pictures.squared(photo.pixels(case.photo), self.size, workspace.align)
-            except photo.PhotoError as error:
+                return resizing.squared(decoding.decode(case.photo), self.size, workspace.align)
+            except decoding.PhotoError as error:
                 return error.reason
 
         block, filled = np.empty((0, 0), np.uint8), list[str]()

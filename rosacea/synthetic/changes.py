@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
 
-from rosacea import photo, pictures
-from rosacea.colour import relight
+from rosacea.photos import decoding, encoding
+from rosacea.photos.colour import relight
 
 Change = Callable[[np.ndarray], np.ndarray]
 
@@ -43,7 +43,7 @@ def contrasted(factor: float) -> Change:
 
 
 def compressed(quality: int) -> Change:
-    return lambda pixels: photo.pixels(pictures.encoded(pixels, quality=quality))
+    return lambda pixels: decoding.decode(encoding.encode(pixels, quality=quality))
 
 
 def filtered(kernel: ImageFilter.Filter) -> Change:

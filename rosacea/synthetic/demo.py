@@ -5,11 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from rosacea import photo, pictures
 from rosacea.core.paths import COMPOSITES
 from rosacea.core.results import CLASSES
 from rosacea.datasets import loading
 from rosacea.datasets.dataset import Case, Dataset, digest
+from rosacea.photos import decoding, encoding
 from rosacea.synthetic import changes, paint
 
 NAME = "the demo set"
@@ -23,14 +23,14 @@ def demo() -> Dataset:
     random = np.random.default_rng(0)
     draw, cases = random.uniform, []
     for person, tone in index["tones"].items():
-        face = photo.pixels(COMPOSITES / f"{person}.jpg")
+        face = decoding.decode(COMPOSITES / f"{person}.jpg")
         pattern = paint.rosacea_pattern(int(random.integers(2**31)))
         amount = paint.onto(pattern, np.array(index["landmarks"]) * len(face), face.shape)
         for grade, (label, strength) in GRADES.items():
             pixels = paint.redden(face, amount * (strength * draw(0.6, 1.4)))
             pixels = changes.lit(*draw(0.7, 1.1) * draw(0.92, 1.08, 3))(pixels)
             pixels = changes.moved(draw(1, 1.15), draw(-0.03, 0.03), draw(-5, 5))(pixels)
-            content = pictures.encoded(pixels)
+            content = encoding.encode(pixels)
             name, groups = (
                 f"{CLASSES[label]}/{person}-{grade}.jpg",
                 {"skin tone": tone, "redness": grade},

@@ -6,7 +6,7 @@ from scipy.interpolate import LinearNDInterpolator
 from scipy.ndimage import binary_dilation, gaussian_filter, map_coordinates
 
 from rosacea import template
-from rosacea.colour import relight
+from rosacea.photos.colour import relight
 
 SIDE = template.SIDE
 BLOOD = np.array([0.2, 1.0, 0.7], np.float32)

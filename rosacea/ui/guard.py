@@ -11,8 +11,9 @@ from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
-from rosacea import photo, stored
+from rosacea import stored
 from rosacea.core.memory import MB, Budget
+from rosacea.photos import decoding
 
 HOSTED_CEILING = 640 * MB
 """Community Cloud may give only 690 MB."""
@@ -41,7 +42,7 @@ def _queue_large_uploads(budget: Budget) -> None:
     parse = MultiPartParser.parse
 
     async def parse_in_turn(parser: MultiPartParser) -> Any:
-        size = int(parser.headers.get("content-length", photo.MAX_BYTES))
+        size = int(parser.headers.get("content-length", decoding.MAX_BYTES))
         # It is held twice for a moment, and room must be left to decode it.
         need, deadline = 3 * size, time.monotonic() + 60
         if size < SMALL:

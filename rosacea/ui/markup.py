@@ -7,8 +7,9 @@ from typing import Any
 
 import jinja2
 
-from rosacea import advice, pictures
+from rosacea import advice
 from rosacea.core.results import Outcome
+from rosacea.photos import encoding
 from rosacea.ui import wording
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -24,7 +25,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     made.globals.update(words=wording, advice=advice, Outcome=Outcome, asset=asset)
-    made.filters.update(data_uri=pictures.data_uri, signed="{:+.3f}".format)
+    made.filters.update(data_uri=encoding.data_uri, signed="{:+.3f}".format)
     return made
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from rosacea import advice, photo
+from rosacea import advice
 from rosacea.core.memory import Busy
 from rosacea.core.paths import EXAMPLES
 from rosacea.core.results import Result
+from rosacea.photos import decoding
 from rosacea.ui import markup, shell, wording
 
 
@@ -34,7 +35,7 @@ def receive() -> None:
 def upload() -> None:
     with st.container(key="upload"):
         st.file_uploader(
-            wording.UPLOAD, key=shell.widget_key("photo"), max_upload_size=photo.MAX_BYTES >> 20
+            wording.UPLOAD, key=shell.widget_key("photo"), max_upload_size=decoding.MAX_BYTES >> 20
         )
 
 

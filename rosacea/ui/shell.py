@@ -9,12 +9,13 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from rosacea import photo, stored
+from rosacea import stored
 from rosacea.core.memory import MB
 from rosacea.core.results import Result
 from rosacea.core.workspace import cores
 from rosacea.launch import Launch, is_loopback
 from rosacea.model import Model
+from rosacea.photos import decoding
 from rosacea.ui import guard, markup
 
 _checking = threading.Semaphore(min(cores(), 2))
@@ -77,8 +78,8 @@ def take_uploads(name: str, receive: Callable[[list[tuple[str, bytes]]], object]
 def check(model: Model, content: bytes) -> Result:
     """Judge a visitor's photo in its turn. Raises `Busy` if there is no memory to decode it."""
     try:
-        need = photo.decoding_memory(photo.header(content))
-    except photo.PhotoError as error:
+        need = decoding.decoding_memory(decoding.header(content))
+    except decoding.PhotoError as error:
         return Result.unusable(error.reason)
     if need < 45 * MB:
         with _checking:

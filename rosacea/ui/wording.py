@@ -1,7 +1,7 @@
 """The self-check's words, for the app, the offline page and the command line."""
 
-from rosacea import photo
 from rosacea.core.results import Outcome, Reason
+from rosacea.photos import decoding
 
 TITLE = "Could it be rosacea?"
 INTRO = "See how your skin compares with an average face with and without rosacea."
@@ -68,7 +68,7 @@ OUTCOMES = {
     ),
 }
 
-_LIMIT = photo.MAX_MEGAPIXELS
+_LIMIT = decoding.MAX_MEGAPIXELS
 REASONS = {
     Reason.NO_FACE: (
         "We could not find a whole face.",
@@ -120,7 +120,7 @@ REASONS = {
         "Save the photo again, or take a new one.",
     ),
     Reason.FILE_TOO_LARGE: (
-        f"The file is over {photo.MAX_BYTES >> 20} MB.",
+        f"The file is over {decoding.MAX_BYTES >> 20} MB.",
         "Use a smaller copy of the photo.",
     ),
     Reason.TOO_MANY_PIXELS: (

@@ -3,11 +3,11 @@
 import numpy as np
 import streamlit as st
 
-from rosacea import pictures
 from rosacea.core.results import CLASSES, Outcome, Result
 from rosacea.datasets.dataset import Case
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.model import Model
+from rosacea.photos import resizing
 from rosacea.ui import markup
 from rosacea.ui.lab import jobs
 
@@ -61,7 +61,7 @@ def explanation(model: Model, result: Result) -> None:
 
 def _thumbnails(cases: list[Case]) -> list[np.ndarray]:
     return list(
-        jobs.lab().workspace.map("Drawing", lambda case: pictures.thumbnail(case.photo, 150), cases)
+        jobs.lab().workspace.map("Drawing", lambda case: resizing.thumbnail(case.photo, 150), cases)
     )
 
 
@@ -73,7 +73,7 @@ def _case(name: str, result: Result) -> None:
         st.rerun()
     case = next(case for case in run.data.cases if case.name == name)
     with st.container(width=260):
-        jobs.show("case", case, CLASSES[case.label], result, pictures.thumbnail(case.photo, 260))
+        jobs.show("case", case, CLASSES[case.label], result, resizing.thumbnail(case.photo, 260))
     if run.model.is_screening:
         explanation(run.model, run.model.check(case.photo))
     st.subheader("Nearest training faces")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from rosacea import pictures, stored
+from rosacea import stored
 from rosacea.core.errors import RosaceaError
 from rosacea.datasets.health import health
 from rosacea.evaluation import runs
@@ -13,6 +13,7 @@ from rosacea.evaluation.audit import audit
 from rosacea.evaluation.runs import Run
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.model import FRAMING
+from rosacea.photos import resizing
 from rosacea.ui import figures, markup, shell
 from rosacea.ui.lab import cases, exports, jobs, training
 
@@ -82,7 +83,7 @@ def learned(number: int, run: Run, split: str) -> None:
     if drawn:
         jobs.lab().reports["pictures", number] = drawn
         jobs.show(
-            "pictures", {caption: pictures.squared(image, 256) for caption, image in drawn.items()}
+            "pictures", {caption: resizing.squared(image, 256) for caption, image in drawn.items()}
         )
         st.caption(
             "In a discriminant, more of a magenta area counts toward rosacea, "

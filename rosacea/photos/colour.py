@@ -17,12 +17,12 @@ _TO_SRGB = {
 }
 
 
-def decode(srgb: np.ndarray) -> np.ndarray:
+def to_linear(srgb: np.ndarray) -> np.ndarray:
     """sRGB values from 0 to 1 as linear light."""
     return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
 
 
-def encode(light: np.ndarray) -> np.ndarray:
+def from_linear(light: np.ndarray) -> np.ndarray:
     """Linear light as sRGB values from 0 to 1."""
     light = np.clip(light, 0, 1)
     return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
@@ -30,8 +30,8 @@ def encode(light: np.ndarray) -> np.ndarray:
 
 def relight(pixels: np.ndarray, gain: np.ndarray | float) -> np.ndarray:
     """Multiply uint8 pixels in linear light, as a change of lamp or exposure does."""
-    light = decode(np.arange(256, dtype=np.float32) / 255)[pixels] * np.float32(gain)
-    return (encode(light) * 255 + 0.5).astype(np.uint8)
+    light = to_linear(np.arange(256, dtype=np.float32) / 255)[pixels] * np.float32(gain)
+    return (from_linear(light) * 255 + 0.5).astype(np.uint8)
 
 
 def code_points(kind: str | None, data: bytes) -> CodePoints | None:
@@ -83,6 +83,6 @@ def _table(primaries: int, transfer: int) -> ImageFilter.Color3DLUT:
         upper = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
         light = (np.where(signal <= 0.5, signal**2 / 3, upper) / 0.265) ** 1.2
     else:
-        light = decode(signal)
+        light = to_linear(signal)
     light = light @ np.transpose(_TO_SRGB.get(primaries, np.eye(3)))
-    return ImageFilter.Color3DLUT(33, encode(light).astype(np.float32).reshape(-1, 3))
+    return ImageFilter.Color3DLUT(33, from_linear(light).astype(np.float32).reshape(-1, 3))

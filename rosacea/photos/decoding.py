@@ -10,9 +10,9 @@ import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageOps
 
-from rosacea import colour
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Reason
+from rosacea.photos import colour
 
 MAX_SIDE = 1920
 """A longer photo is averaged down by the smallest power of two that brings it within this."""
@@ -42,7 +42,7 @@ class PhotoError(RosaceaError):
         self.reason = reason
 
 
-def pixels(photo: Photo, max_side: int = MAX_SIDE) -> np.ndarray:
+def decode(photo: Photo, max_side: int = MAX_SIDE) -> np.ndarray:
     """Return the photo as (height, width, 3) uint8. An array is taken to be upright sRGB."""
     if isinstance(photo, np.ndarray):
         if photo.dtype != np.uint8 or photo.shape[2:] != (3,) or not photo.size:

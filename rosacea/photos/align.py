@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rosacea import pictures
 from rosacea.core.errors import RosaceaError, missing_extra
 from rosacea.core.results import Reason
-from rosacea.photo import PhotoError
+from rosacea.photos import resizing
+from rosacea.photos.decoding import PhotoError
 
 
 def deepface(detector: str = "opencv") -> Callable[[np.ndarray, int], np.ndarray]:
@@ -33,6 +33,6 @@ def deepface(detector: str = "opencv") -> Callable[[np.ndarray, int], np.ndarray
             except ValueError as error:
                 raise PhotoError(Reason.NO_FACE) from error
         largest = max((face["face"] for face in faces), key=np.size)
-        return pictures.squared(np.ascontiguousarray(largest, np.uint8), size)
+        return resizing.squared(np.ascontiguousarray(largest, np.uint8), size)
 
     return align
