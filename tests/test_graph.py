@@ -8,9 +8,10 @@ from scipy.interpolate import LinearNDInterpolator
 from scipy.ndimage import map_coordinates
 
 import rosacea
-from rosacea import layout, stored, template
+from rosacea import stored
+from rosacea.anatomy import layout, template
+from rosacea.classifier.decision import Fitted
 from rosacea.core.paths import MODELS, SHIPPED_MODEL
-from rosacea.decision import Fitted
 from rosacea.face import graph
 from tests.makers import resized, saved
 

@@ -9,7 +9,8 @@ from PIL import Image, ImageFilter
 from scipy.interpolate import RBFInterpolator
 from scipy.ndimage import map_coordinates, zoom
 
-from rosacea import stored, template
+from rosacea import stored
+from rosacea.anatomy import template
 from rosacea.card import FEWEST_PEOPLE
 from rosacea.core.paths import COMPOSITES, EXAMPLES
 from rosacea.photos import decoding, encoding, resizing

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 from scipy.ndimage import gaussian_filter
 
-from rosacea import template
+from rosacea.anatomy import template
 from rosacea.build.data import Variation, plain
 from rosacea.build.nuisance import CAMERAS
 from rosacea.photos.colour import relight

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from PIL import Image, ImageFilter
 
-from rosacea import template
+from rosacea.anatomy import template
 from rosacea.build.data import Photos, Variation, plain
 from rosacea.datasets.dataset import Case
 from rosacea.methods.measurements import Measured, measure

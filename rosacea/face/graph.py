@@ -4,9 +4,11 @@ import ndonnx as xp
 import numpy as np
 import onnx
 
-from rosacea import decision, layout, template
+from rosacea.anatomy import layout, template
+from rosacea.classifier import decision
+from rosacea.classifier.decision import Fitted
+from rosacea.classifier.explanation import region_map
 from rosacea.core.results import Outcome, Reason
-from rosacea.decision import Fitted
 from rosacea.face import features, ops, picture, quality, skin
 from rosacea.face.compact import compact
 from rosacea.face.locate import locate
@@ -33,7 +35,7 @@ def outputs(photo: Array, fitted: Fitted) -> dict[str, Array]:
         "landmarks": located.landmarks[:, :2] * factor,
         "explanation": xp.where(usable, explanation, ops.const(np.nan)),
         "face": _image(face),
-        "region_map": _image(decision.region_map(face, explanation)),
+        "region_map": _image(region_map(face, explanation)),
         "features": measured,
         "even_redness": even,
     }

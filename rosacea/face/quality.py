@@ -4,7 +4,7 @@ import ndonnx as xp
 import numpy as np
 from scipy.spatial import KDTree
 
-from rosacea import template
+from rosacea.anatomy import template
 from rosacea.core.results import Reason
 from rosacea.face import ops
 from rosacea.face.locate import Located

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import ndonnx as xp
 import numpy as np
 
-from rosacea import template
+from rosacea.anatomy import template
 from rosacea.face import ops
 from rosacea.face.ops import Array
 

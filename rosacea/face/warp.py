@@ -3,7 +3,7 @@
 import ndonnx as xp
 import numpy as np
 
-from rosacea import template
+from rosacea.anatomy import template
 from rosacea.face import ops
 from rosacea.face.ops import Array
 from rosacea.face.picture import Picture

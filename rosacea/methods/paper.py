@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rosacea.classifier.whitened_cosine import WhitenedCosine, templates, whitened_cosine
 from rosacea.core.results import Result, Similarity
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
 from rosacea.methods.pixel_base import PixelMethod, TemplateModel, Training
-from rosacea.methods.whitened_cosine import WhitenedCosine, templates, whitened_cosine
 from rosacea.pixels.basis import Basis, Query
 
 

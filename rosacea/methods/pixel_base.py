@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rosacea import pictures
 from rosacea.card import FEWEST_PEOPLE, Card
+from rosacea.classifier import explanation
 from rosacea.core.results import CLASSES, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
@@ -112,7 +112,7 @@ class TemplateModel(PixelModel):
 
     def pictures(self) -> dict[str, np.ndarray]:
         difference = self.basis.images(np.diff(self.templates, axis=0))[0].sum(axis=2)
-        return {**super().pictures(), "Discriminant": pictures.signed(difference)}
+        return {**super().pictures(), "Discriminant": explanation.heat_map(difference)}
 
     def to_onnx(self) -> bytes:
         from rosacea.export import modelfile, pixel_graph

@@ -6,18 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from rosacea import decision, layout, pictures, stored
+from rosacea import stored
+from rosacea.anatomy import layout
 from rosacea.card import FEWEST_PEOPLE, Card
+from rosacea.classifier import calibration, decision
+from rosacea.classifier.decision import Fitted
+from rosacea.classifier.explanation import heat_map, region_map
+from rosacea.classifier.whitened_cosine import templates, whitened_cosine
 from rosacea.core.paths import NUISANCE, SHIPPED_MODEL
 from rosacea.core.results import CLASSES, Outcome, Reason, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.folds import folds
-from rosacea.decision import Fitted
-from rosacea.methods import calibration
 from rosacea.methods.base import Method, setting
 from rosacea.methods.measurements import Measured, measure, stacked
-from rosacea.methods.whitened_cosine import templates, whitened_cosine
 from rosacea.model import Model
 from rosacea.photos import decoding, encoding
 
@@ -110,7 +112,7 @@ class ScreeningModel(Model):
             return seen
         [result] = self.decide([Measured(Reason.NONE, face.features, face.even_redness)])
         shares = np.array(list(result.contributions.values()))
-        marked = decision.region_map(face.aligned.transpose(2, 0, 1), shares).transpose(1, 2, 0)
+        marked = region_map(face.aligned.transpose(2, 0, 1), shares).transpose(1, 2, 0)
         return replace(result, face=replace(face, region_map=marked.round().astype(np.uint8)))
 
     def nearest(self, case: Case, workspace: Workspace, count: int = 4) -> list[Case]:
@@ -145,7 +147,7 @@ class ScreeningModel(Model):
             plane = np.tensordot(
                 weights[groups == name].reshape(-1, len(cells)).sum(axis=0), cells, 1
             )
-            drawn[f"Discriminant: {name}"] = pictures.signed(np.kron(plane, np.ones((2, 2))))
+            drawn[f"Discriminant: {name}"] = heat_map(np.kron(plane, np.ones((2, 2))))
         return drawn
 
     def full_card(self) -> Card:

@@ -5,7 +5,7 @@ from PIL import Image
 from scipy.interpolate import LinearNDInterpolator
 from scipy.ndimage import binary_dilation, gaussian_filter, map_coordinates
 
-from rosacea import template
+from rosacea.anatomy import template
 from rosacea.photos.colour import relight
 
 SIDE = template.SIDE

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from rosacea import template
+from rosacea.anatomy import template
 
 FINE, COARSE = 12, 6
 """Rows of the two grids over the face. Each is folded, so a cell covers both sides."""

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rosacea import layout
-from rosacea.decision import Fitted
-from rosacea.methods.whitened_cosine import WhitenedCosine
+from rosacea.anatomy import layout
+from rosacea.classifier.decision import Fitted
+from rosacea.classifier.whitened_cosine import WhitenedCosine
 
 CLEARED = 0.93
 """The share of held-out normal faces that fall below the band, at most."""

@@ -5,12 +5,9 @@ This is array-API code: it runs on NumPy for cached features, and traces into th
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from rosacea import layout, template
+from rosacea.anatomy import layout
+from rosacea.classifier.whitened_cosine import contributions, whitened_cosine
 from rosacea.core.results import Outcome, Reason
-from rosacea.methods.whitened_cosine import contributions, whitened_cosine
-from rosacea.pictures import TOWARD_NORMAL, TOWARD_ROSACEA
 
 EVEN_REDNESS = 0.28
 """Skin that is this much redder than usual all over is never cleared as normal."""
@@ -53,25 +50,3 @@ def outcomes(score: Any, even_redness: Any, band: Any) -> tuple[Any, Any]:
     held = low & (even_redness > EVEN_REDNESS)
     outcome = int(Outcome.UNCLEAR) + xp.astype(high, xp.int64) - xp.astype(low & ~held, xp.int64)
     return outcome, xp.astype(held, xp.int64) * int(Reason.EVEN_REDNESS)
-
-
-def region_map(face: Any, explanation: Any) -> Any:
-    """Mark a float face (3, side, side) with each region's share of the score.
-
-    Stripes lean toward rosacea and dots toward normal, so the map reads without its colours.
-    """
-    xp = face.__array_namespace__()
-    side, count = template.SIDE, len(layout.REGIONS)
-    y, x = np.indices((side, side))
-    regions = template.regions(side)
-    stripes, dots = (x + y) % 7 < 2, (x % 6 < 2) & (y % 6 < 2)
-    # Each pixel looks its ink up by region, and by whether it is on a stripe or on a dot.
-    key = np.where(regions < 0, count, regions) * 4 + stripes * 2 + dots
-    strength = xp.concat([explanation / (xp.max(xp.abs(explanation)) + 0.01), explanation[:1] * 0])
-    up, down = (xp.maximum(signed, 0.0)[:, None] for signed in (strength, -strength))
-    up = xp.reshape(up * xp.asarray(np.array([0.2, 0.2, 0.9, 0.9], np.float32)), (1, -1))
-    down = xp.reshape(down * xp.asarray(np.array([0.2, 1, 0.2, 1], np.float32)), (1, -1))
-    colours = xp.asarray(np.array([TOWARD_ROSACEA, TOWARD_NORMAL], np.float32)[..., None])
-    table = xp.concat([colours[0, ...] * up + colours[1, ...] * down, 1 - up - down])
-    ink = xp.reshape(xp.take(table, xp.asarray(key.ravel()), axis=1), (4, side, side))
-    return ink[:3, ...] + face * ink[3:, ...]

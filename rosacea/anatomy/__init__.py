@@ -1,0 +1,1 @@
+"""The mean face, its regions, and the place of each feature on it."""

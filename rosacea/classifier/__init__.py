@@ -1,0 +1,1 @@
+"""The whitened cosine classifier, its calibration, its decision and its explanation."""
