@@ -10,8 +10,8 @@ from PIL import Image
 
 import rosacea
 from benchmarks.harness import Bench, command, median, saved, say
-from rosacea import stored
 from rosacea.core.paths import EXAMPLES
+from rosacea.modelfile import stored
 from rosacea.photos import align, decoding
 
 

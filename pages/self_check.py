@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from rosacea import advice, stored
+from rosacea import advice
+from rosacea.modelfile import stored
 from rosacea.ui import figures, markup, selfcheck, shell, wording
 
 shell.start(wording.TITLE)

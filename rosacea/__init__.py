@@ -10,7 +10,7 @@ from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Outcome, Reason, Result
 from rosacea.core.version import __version__
 from rosacea.core.workspace import Workspace
-from rosacea.stored import load
+from rosacea.modelfile.stored import load
 
 __all__ = [
     "Outcome",

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
-from rosacea.model import Model
+from rosacea.modelfile.model import Model
+from rosacea.modelfile.stored import load, shipped
 from rosacea.photos.decoding import Photo
-from rosacea.stored import load, shipped
 
 if TYPE_CHECKING:
     from rosacea.evaluation.scoring import Evaluation

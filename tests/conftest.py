@@ -10,8 +10,8 @@ from hypothesis import settings
 
 from rosacea import cli
 from rosacea.core.paths import EXAMPLES, ROOT
+from rosacea.datasets.synthetic.demo import demo
 from rosacea.photos import decoding
-from rosacea.synthetic.demo import demo
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")

@@ -8,8 +8,8 @@ import pytest
 import rosacea
 from rosacea import Outcome, Reason, Workspace
 from rosacea.build.report import TURNS
+from rosacea.datasets.synthetic.changes import CHANGES
 from rosacea.photos import decoding
-from rosacea.synthetic.changes import CHANGES
 
 NORMAL, UNCLEAR, ROSACEA, UNUSABLE = Outcome
 

@@ -6,10 +6,10 @@ import pytest
 import rosacea
 from rosacea import Workspace
 from rosacea.datasets.dataset import digest
+from rosacea.datasets.synthetic import changes
+from rosacea.datasets.synthetic.demo import demo
 from rosacea.evaluation.audit import audit
 from rosacea.photos import decoding
-from rosacea.synthetic import changes
-from rosacea.synthetic.demo import demo
 
 
 def planted(mark):

@@ -9,8 +9,8 @@ import pytest
 import rosacea
 from rosacea import cli
 from rosacea.core.paths import EXAMPLES
+from rosacea.datasets.synthetic.demo import demo
 from rosacea.methods.catalogue import METHODS
-from rosacea.synthetic.demo import demo
 from tests.conftest import write_files
 
 COUNTS = ("tp", "fp", "tn", "fn", "unclear", "unusable")

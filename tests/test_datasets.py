@@ -7,10 +7,10 @@ from rosacea import RosaceaError, Workspace
 from rosacea.datasets import loading, sources
 from rosacea.datasets.dataset import Case, labels_of
 from rosacea.datasets.folds import folds
-from rosacea.datasets.health import health
 from rosacea.datasets.names import UnknownClasses
+from rosacea.datasets.synthetic.demo import demo
+from rosacea.evaluation.health import health
 from rosacea.photos import decoding
-from rosacea.synthetic.demo import demo
 from tests.conftest import write_files
 from tests.makers import noise, resized, saved, zipped
 

@@ -8,11 +8,11 @@ from scipy.interpolate import LinearNDInterpolator
 from scipy.ndimage import map_coordinates
 
 import rosacea
-from rosacea import stored
 from rosacea.anatomy import layout, template
 from rosacea.classifier.decision import Fitted
 from rosacea.core.paths import MODELS, SHIPPED_MODEL
 from rosacea.face import graph
+from rosacea.modelfile import stored
 from tests.makers import resized, saved
 
 

@@ -2,10 +2,11 @@
 
 import pytest
 
-from rosacea import RosaceaError, lab
+from rosacea import RosaceaError
 from rosacea.core.memory import MB, Budget, Busy
 from rosacea.core.workspace import silent
-from rosacea.lab import Lab
+from rosacea.evaluation import lab
+from rosacea.evaluation.lab import Lab
 from rosacea.methods.catalogue import method
 from tests.test_photo import png
 

@@ -11,11 +11,11 @@ import pytest
 from onnx import helper, parser
 
 import rosacea
-from rosacea import RosaceaError, stored
+from rosacea import RosaceaError
 from rosacea.core.paths import EXAMPLES, ROOT, SHIPPED_MODEL
-from rosacea.export import modelfile
+from rosacea.datasets.synthetic.demo import demo
+from rosacea.modelfile import sealing, stored
 from rosacea.photos import decoding
-from rosacea.synthetic.demo import demo
 from tests.conftest import write_files
 from tests.makers import saved
 
@@ -30,7 +30,7 @@ def with_metadata(**changes):
 
 
 def sealed(text):
-    return modelfile.seal(
+    return sealing.seal(
         parser.parse_model(f'<ir_version: 10, opset_import: ["" : 21]> {text}'),
         stored.shipped().card,
     )
@@ -86,9 +86,7 @@ def test_a_file_of_each_released_format_opens_whole(name):
 
 
 def test_every_format_has_a_fixture():
-    assert all(
-        any(FIXTURES.glob(f"format-{n + 1}-*.onnx")) for n in range(modelfile.FORMAT_VERSION)
-    )
+    assert all(any(FIXTURES.glob(f"format-{n + 1}-*.onnx")) for n in range(sealing.FORMAT_VERSION))
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,16 @@ import pytest
 from PIL import Image, ImageFilter, ImageOps
 
 import rosacea
-from rosacea import Outcome, Reason, RosaceaError, Workspace, stored
+from rosacea import Outcome, Reason, RosaceaError, Workspace
 from rosacea.build import confounds, report
 from rosacea.core.paths import EXAMPLES
 from rosacea.datasets.dataset import labels_of
+from rosacea.datasets.synthetic import changes, paint
+from rosacea.datasets.synthetic.demo import demo
 from rosacea.evaluation import runs
 from rosacea.methods.screening import Screening
+from rosacea.modelfile import stored
 from rosacea.photos import decoding
-from rosacea.synthetic import changes, paint
-from rosacea.synthetic.demo import demo
 from tests.makers import dataset, noise, resized
 
 SAME_FACE = changes.CHANGES | report.TURNS

@@ -10,14 +10,14 @@ import numpy as np
 from rosacea.build import composites, networks, nuisance, report, shape
 from rosacea.build.data import Photos
 from rosacea.build.training import Trained
-from rosacea.card import Card
 from rosacea.commands.options import ProgressBar
 from rosacea.core import files, tables
 from rosacea.core.paths import MODELS, NUISANCE, SHIPPED_MODEL
 from rosacea.core.workspace import Workspace
-from rosacea.export import modelfile
 from rosacea.face import graph
 from rosacea.methods.screening import with_evidence
+from rosacea.modelfile import sealing
+from rosacea.modelfile.card import Card
 from rosacea.photos import encoding
 
 LICENCE = (
@@ -67,7 +67,7 @@ def main(root: Path) -> None:
     shape.build([case.photo for case in sample], MODELS / "shape.json")
     # Measuring needs the graph, and none of its fitted values.
     traced = graph.trace()
-    files.write(SHIPPED_MODEL, modelfile.seal(traced, Card("screening")))
+    files.write(SHIPPED_MODEL, sealing.seal(traced, Card("screening")))
 
     trained = Trained.on(photos)
     np.save(NUISANCE, nuisance.covariance(photos).astype(np.float32))
@@ -81,7 +81,7 @@ def main(root: Path) -> None:
     files.write(MODELS / "MODEL_CARD.md", text.encode())
     files.write(
         SHIPPED_MODEL,
-        modelfile.seal(modelfile.with_fitted(traced, trained.model.fitted), details, text),
+        sealing.seal(sealing.with_fitted(traced, trained.model.fitted), details, text),
     )
     composites.build(root)
 

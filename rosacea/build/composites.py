@@ -9,12 +9,12 @@ from PIL import Image, ImageFilter
 from scipy.interpolate import RBFInterpolator
 from scipy.ndimage import map_coordinates, zoom
 
-from rosacea import stored
 from rosacea.anatomy import template
-from rosacea.card import FEWEST_PEOPLE
 from rosacea.core.paths import COMPOSITES, EXAMPLES
+from rosacea.datasets.synthetic import paint
+from rosacea.modelfile import stored
+from rosacea.modelfile.card import FEWEST_PEOPLE
 from rosacea.photos import decoding, encoding, resizing
-from rosacea.synthetic import paint
 
 SIDE, DEMO_SIDE, EACH_TONE = 512, 256, 12
 LANDMARKS = template.points() * 0.56 + [0.22, 0.26]

@@ -7,8 +7,8 @@ from scipy.ndimage import gaussian_filter
 from rosacea.anatomy import template
 from rosacea.build.data import Variation, plain
 from rosacea.build.nuisance import CAMERAS
+from rosacea.datasets.synthetic import changes, paint
 from rosacea.photos.colour import relight
-from rosacea.synthetic import changes, paint
 
 SIDE = template.SIDE
 

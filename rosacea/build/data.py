@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from rosacea import stored
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, digest
 from rosacea.methods.measurements import Measured, of_outputs
+from rosacea.modelfile import stored
 from rosacea.photos import decoding
 
 FITTED = ("generated normal", "generated rosacea", "london", "portraits")

@@ -11,10 +11,10 @@ from PIL import Image, ImageFilter
 from rosacea.anatomy import template
 from rosacea.build.data import Photos, Variation, plain
 from rosacea.datasets.dataset import Case
+from rosacea.datasets.synthetic import changes, paint
 from rosacea.methods.measurements import Measured, measure
 from rosacea.photos import decoding
 from rosacea.photos.colour import relight
-from rosacea.synthetic import changes, paint
 
 CAMERA, SMILE, TONE = 1.5, 1.5, 10
 """The weight of each part."""

@@ -11,12 +11,12 @@ from rosacea.build import nuisance
 from rosacea.build.confounds import CONFOUNDS
 from rosacea.build.data import FITTED, Variation, plain
 from rosacea.build.training import Trained, fit
-from rosacea.card import FEWEST_PEOPLE
 from rosacea.core.results import Outcome
 from rosacea.core.tables import Rows
 from rosacea.datasets.dataset import Case
+from rosacea.datasets.synthetic import changes, paint
 from rosacea.evaluation import metrics
-from rosacea.synthetic import changes, paint
+from rosacea.modelfile.card import FEWEST_PEOPLE
 
 NORMAL, UNCLEAR, ROSACEA, UNUSABLE = Outcome
 ORDINARY = ("london", "portraits", "dev/bare-faces", "dev/lighting", "distance")

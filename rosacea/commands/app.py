@@ -3,11 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
-from rosacea import stored
 from rosacea.core.errors import RosaceaError
 from rosacea.core.paths import APP
 from rosacea.launch import Launch, is_loopback
-from rosacea.model import FRAMING
+from rosacea.modelfile import stored
+from rosacea.modelfile.model import FRAMING
 
 LOCAL_UPLOAD_MB = 2000
 

@@ -14,7 +14,7 @@ def run(args: Namespace) -> None:
     model = None if method else api.as_model(args.model)
     workspace = options.workspace(args, model.card.method if model else args.method)
     data = options.dataset(args, workspace)
-    cases = data.need(args.split or ("test" if method else data.held_out))
+    cases = data.require(args.split or ("test" if method else data.held_out))
     report = audit(method.fit(data, workspace) if method else api.as_model(model), cases, workspace)
     if args.json:
         print(json.dumps({**report.to_dict(), "synthetic": data.synthetic}))

@@ -11,7 +11,7 @@ from rosacea.core.results import Outcome, Result
 from rosacea.core.tables import printable
 from rosacea.core.workspace import silent
 from rosacea.datasets import sources
-from rosacea.model import FRAMING
+from rosacea.modelfile.model import FRAMING
 from rosacea.ui import wording
 
 

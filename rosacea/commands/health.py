@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from rosacea.commands import options
 from rosacea.core import tables
-from rosacea.datasets.health import health
+from rosacea.evaluation.health import health
 
 
 def run(args: Namespace) -> None:

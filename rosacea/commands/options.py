@@ -57,7 +57,7 @@ def workspace(args: Namespace, method: str = "") -> Workspace:
 
 def dataset(args: Namespace, workspace: Workspace) -> Dataset:
     if args.data == "demo" and not Path("demo").exists():
-        from rosacea.synthetic.demo import demo
+        from rosacea.datasets.synthetic.demo import demo
 
         return demo()
     from rosacea.datasets import loading

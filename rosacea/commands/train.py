@@ -7,7 +7,7 @@ from rosacea.commands import options
 from rosacea.core.errors import RosaceaError
 from rosacea.core.tables import printable
 from rosacea.methods import catalogue
-from rosacea.model import not_saved
+from rosacea.modelfile.model import not_saved
 
 
 def run(args: Namespace) -> None:

@@ -42,7 +42,7 @@ class Dataset:
         """The cases of one split, or of "all"."""
         return [case for case in self.cases if name in (case.split, "all")]
 
-    def need(self, name: str) -> list[Case]:
+    def require(self, name: str) -> list[Case]:
         """Like `split`, for one that must not be empty."""
         if cases := self.split(name):
             return cases

@@ -1,4 +1,4 @@
-"""Deals whole people into folds or splits that keep the balance of the classes."""
+"""Assigns whole people into folds or splits that keep the balance of the classes."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from rosacea.core.errors import RosaceaError
 from rosacea.datasets.dataset import Case, digest, people_by_class
 
 
-def deal(cases: Sequence[Case], shares: Sequence[float], seed: int = 0) -> np.ndarray:
+def assign_parts(cases: Sequence[Case], shares: Sequence[float], seed: int = 0) -> np.ndarray:
     """Return each case's part, as an index into `shares`.
 
     scikit-learn's StratifiedGroupKFold has only equal parts, depends on the order of the files,
@@ -41,5 +41,5 @@ def folds(cases: Sequence[Case], count: int = 5, seed: int = 0) -> list[np.ndarr
             "Holding people out needs at least 2 folds, and usable photos of at least 2 people in "
             f"each class. There are {people[0]} normal and {people[1]} rosacea."
         )
-    parts = deal(cases, [1] * min(count, *people), seed)
+    parts = assign_parts(cases, [1] * min(count, *people), seed)
     return [parts == part for part in np.unique(parts)]

@@ -10,7 +10,7 @@ from rosacea.core.results import Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets import duplicates, labelling, sheet, sources
 from rosacea.datasets.dataset import Case, Dataset, digest
-from rosacea.datasets.folds import deal
+from rosacea.datasets.folds import assign_parts
 from rosacea.datasets.sources import File, Limits
 from rosacea.photos import decoding
 
@@ -72,7 +72,7 @@ def assemble(
 
 def split(cases: list[Case], seed: int = 0) -> list[Case]:
     """Give cases a seeded, stratified split that keeps each person's photos together."""
-    parts = deal(cases, list(SHARES.values()), seed)
+    parts = assign_parts(cases, list(SHARES.values()), seed)
     return [
         replace(case, split=list(SHARES)[part]) for case, part in zip(cases, parts, strict=True)
     ]

@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageFilter
 
-from rosacea import stored
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Outcome
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, labels_of
+from rosacea.datasets.synthetic import paint
+from rosacea.datasets.synthetic.changes import CHANGES
 from rosacea.evaluation import metrics
 from rosacea.evaluation.scoring import RIGHT
-from rosacea.model import Model
+from rosacea.modelfile import stored
+from rosacea.modelfile.model import Model
 from rosacea.photos import decoding
-from rosacea.synthetic import paint
-from rosacea.synthetic.changes import CHANGES
 
 MOST_REVERSED = 0.05
 """A change may turn this share of verdicts into their opposite, and always one."""

@@ -16,7 +16,7 @@ from rosacea.datasets.dataset import Case, Dataset
 from rosacea.datasets.folds import folds
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.methods.base import Method
-from rosacea.model import Model
+from rosacea.modelfile.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Run:
 
 
 def evaluate(model: Model, data: Dataset, split: str, workspace: Workspace) -> Evaluation:
-    cases = data.need(split)
+    cases = data.require(split)
     return Evaluation(cases, model.judge(cases, workspace), len(data.left_out), data.synthetic)
 
 
@@ -61,7 +61,7 @@ def run(method: Method, data: Dataset, workspace: Workspace, splits: Sequence[st
     """Train, then judge these splits: by default val and test, whichever there are."""
     splits = splits or [name for name in data.splits if name != "train"] or ["test"]
     for split in splits:
-        data.need(split)
+        data.require(split)
     start = time.perf_counter()
     model = method.fit(data, workspace)
     evaluations = {split: evaluate(model, data, split, workspace) for split in splits}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rosacea.core.errors import RosaceaError
 from rosacea.export import offline
-from rosacea.model import RECOGNISABLE, Model
+from rosacea.modelfile.model import RECOGNISABLE, Model
 
 
 def onnx(model: Model) -> bytes:

@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from rosacea.card import Card
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import CLASSES
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of, people_by_class
-from rosacea.model import Model
+from rosacea.modelfile.card import Card
+from rosacea.modelfile.model import Model
 
 
 def setting(default: float, low: float, high: float, help: str) -> Any:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from rosacea import stored
 from rosacea.core.results import Outcome, Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
+from rosacea.modelfile import stored
 from rosacea.photos import decoding, encoding
 
 

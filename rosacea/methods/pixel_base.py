@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rosacea.card import FEWEST_PEOPLE, Card
 from rosacea.classifier import explanation
 from rosacea.core.results import CLASSES, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.methods.base import Method, setting
-from rosacea.model import FRAMING, RECOGNISABLE, Model
+from rosacea.modelfile.card import FEWEST_PEOPLE, Card
+from rosacea.modelfile.model import FRAMING, RECOGNISABLE, Model
 from rosacea.pixels.basis import Basis, Query
 from rosacea.pixels.store import Store
 
@@ -41,7 +41,7 @@ class PixelMethod(Method):
         store = Store.of(workspace, self.size)
         if not workspace.single_use:
             store.reserve(data.cases, workspace)
-        cases, rows = store.add(data.need("train"), workspace)
+        cases, rows = store.add(data.require("train"), workspace)
         return Training(self.card(data, cases, notes=[FRAMING]), store, cases, rows)
 
 
@@ -115,11 +115,12 @@ class TemplateModel(PixelModel):
         return {**super().pictures(), "Discriminant": explanation.heat_map(difference)}
 
     def to_onnx(self) -> bytes:
-        from rosacea.export import modelfile, pixel_graph
+        from rosacea.export import pixel_graph
+        from rosacea.modelfile import sealing
 
         images = self.basis.images(self.templates)
         graph = pixel_graph.two_templates(images, self.offsets, ratio=self.card.method == "paper")
-        return modelfile.seal(graph, self.full_card())
+        return sealing.seal(graph, self.full_card())
 
     def full_card(self) -> Card:
         few = min(self.card.people) < FEWEST_PEOPLE

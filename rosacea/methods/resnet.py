@@ -7,7 +7,7 @@ from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
 from rosacea.methods.pixel_base import PixelMethod
-from rosacea.model import Model
+from rosacea.modelfile.model import Model
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,11 @@ from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
-from rosacea.export import modelfile, pixel_graph
+from rosacea.export import pixel_graph
 from rosacea.methods.pixel_base import PixelModel, Training
 from rosacea.methods.resnet import ResNet18
 from rosacea.methods.resnet_network import Network, pretrained
+from rosacea.modelfile import sealing
 from rosacea.pixels.basis import Query
 
 CROP = 450 / 512
@@ -64,7 +65,7 @@ class ResNetModel(PixelModel):
                 dynamo=False,
             )
         graph = pixel_graph.with_outcome(onnx.load_model_from_string(stream.getvalue()))
-        return modelfile.seal(graph, self.card)
+        return sealing.seal(graph, self.card)
 
 
 def fine_tune(method: ResNet18, data: Dataset, workspace: Workspace) -> ResNetModel:

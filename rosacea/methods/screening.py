@@ -6,9 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rosacea import stored
 from rosacea.anatomy import layout
-from rosacea.card import FEWEST_PEOPLE, Card
 from rosacea.classifier import calibration, decision
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.explanation import heat_map, region_map
@@ -20,7 +18,9 @@ from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.folds import folds
 from rosacea.methods.base import Method, setting
 from rosacea.methods.measurements import Measured, measure, stacked
-from rosacea.model import Model
+from rosacea.modelfile import stored
+from rosacea.modelfile.card import FEWEST_PEOPLE, Card
+from rosacea.modelfile.model import Model
 from rosacea.photos import decoding, encoding
 
 MEAN_FACE_PEOPLE = 200
@@ -39,7 +39,7 @@ class Screening(Method):
         self, data: Dataset, workspace: Workspace, nuisance: np.ndarray | None = None
     ) -> "ScreeningModel":
         """`nuisance` is the covariance that cameras, smiles and skin tones cause."""
-        train = data.need("train")
+        train = data.require("train")
         every = measure(train, workspace)
         cases = [case for case, each in zip(train, every, strict=True) if not each.fault]
         measured = [each for each in every if not each.fault]
@@ -164,7 +164,7 @@ class ScreeningModel(Model):
     def to_onnx(self) -> bytes:
         import onnx
 
-        from rosacea.export import modelfile
+        from rosacea.modelfile import sealing
 
-        graph = modelfile.with_fitted(onnx.load(SHIPPED_MODEL), self.fitted)
-        return modelfile.seal(graph, self.full_card())
+        graph = sealing.with_fitted(onnx.load(SHIPPED_MODEL), self.fitted)
+        return sealing.seal(graph, self.full_card())

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import plotly.graph_objects as go
 
-from rosacea.card import Card
+from rosacea.modelfile.card import Card
 
 if TYPE_CHECKING:
     from rosacea.evaluation.audit import Finding

@@ -11,8 +11,8 @@ from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
-from rosacea import stored
 from rosacea.core.memory import MB, Budget
+from rosacea.modelfile import stored
 from rosacea.photos import decoding
 
 HOSTED_CEILING = 640 * MB

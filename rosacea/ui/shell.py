@@ -9,12 +9,12 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from rosacea import stored
 from rosacea.core.memory import MB
 from rosacea.core.results import Result
 from rosacea.core.workspace import cores
 from rosacea.launch import Launch, is_loopback
-from rosacea.model import Model
+from rosacea.modelfile import stored
+from rosacea.modelfile.model import Model
 from rosacea.photos import decoding
 from rosacea.ui import guard, markup
 

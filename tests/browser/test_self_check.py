@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import rosacea
 from rosacea import Reason, advice
-from rosacea.synthetic import changes
+from rosacea.datasets.synthetic import changes
 from rosacea.ui import wording
 from tests.browser.conftest import scrolls_sideways
 from tests.makers import in_space, oriented, resized, saved

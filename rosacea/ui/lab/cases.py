@@ -6,7 +6,7 @@ import streamlit as st
 from rosacea.core.results import CLASSES, Outcome, Result
 from rosacea.datasets.dataset import Case
 from rosacea.evaluation.scoring import Evaluation
-from rosacea.model import Model
+from rosacea.modelfile.model import Model
 from rosacea.photos import resizing
 from rosacea.ui import markup
 from rosacea.ui.lab import jobs

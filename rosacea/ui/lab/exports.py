@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from rosacea.export import formats
-from rosacea.model import Model
+from rosacea.modelfile.model import Model
 from rosacea.ui.lab import jobs
 
 KINDS = {".onnx": "an ONNX file", ".html": "an offline page"}

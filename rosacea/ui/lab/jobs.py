@@ -8,7 +8,7 @@ import streamlit as st
 
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Workspace
-from rosacea.lab import HOSTED_DECODING, Lab
+from rosacea.evaluation.lab import HOSTED_DECODING, Lab
 from rosacea.ui import guard, markup, shell
 
 T = TypeVar("T")

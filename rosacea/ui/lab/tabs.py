@@ -5,14 +5,14 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from rosacea import stored
 from rosacea.core.errors import RosaceaError
-from rosacea.datasets.health import health
 from rosacea.evaluation import runs
 from rosacea.evaluation.audit import audit
+from rosacea.evaluation.health import health
 from rosacea.evaluation.runs import Run
 from rosacea.evaluation.scoring import Evaluation
-from rosacea.model import FRAMING
+from rosacea.modelfile import stored
+from rosacea.modelfile.model import FRAMING
 from rosacea.photos import resizing
 from rosacea.ui import figures, markup, shell
 from rosacea.ui.lab import cases, exports, jobs, training

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
+from rosacea.evaluation.lab import HOSTED_SIZE
 from rosacea.evaluation.runs import Run
-from rosacea.lab import HOSTED_SIZE
 from rosacea.methods.base import Method
 from rosacea.methods.catalogue import METHODS
 from rosacea.ui.lab import jobs

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from rosacea.card import Card
 from rosacea.core.errors import RosaceaError
 from rosacea.core.paths import SHIPPED_MODEL
 from rosacea.core.results import Face, Outcome, Reason, Result
 from rosacea.core.runtime import session
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
-from rosacea.model import Model
+from rosacea.modelfile.card import Card
+from rosacea.modelfile.model import Model
 from rosacea.photos import encoding, resizing
 
 MAX_MODEL_BYTES = 200 * 2**20
@@ -68,14 +68,14 @@ class StoredModel(Model):
 
 def load(path: str | os.PathLike[str]) -> StoredModel:
     """Open a model file. A damaged, foreign or newer one is refused before anything in it runs."""
-    from rosacea.export import modelfile
+    from rosacea.modelfile import sealing
 
     try:
         with Path(path).open("rb") as stream:
             content = stream.read(MAX_MODEL_BYTES)
     except OSError as error:
         raise RosaceaError(f"Cannot read {path}: {error.strerror}.") from error
-    modelfile.verify(content, str(path))
+    sealing.verify(content, str(path))
     try:
         model = StoredModel(content)
         model.check(np.zeros((8, 8, 3), np.uint8))

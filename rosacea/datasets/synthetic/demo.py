@@ -9,8 +9,8 @@ from rosacea.core.paths import COMPOSITES
 from rosacea.core.results import CLASSES
 from rosacea.datasets import loading
 from rosacea.datasets.dataset import Case, Dataset, digest
+from rosacea.datasets.synthetic import changes, paint
 from rosacea.photos import decoding, encoding
-from rosacea.synthetic import changes, paint
 
 NAME = "the demo set"
 # The two middle grades overlap once light and skin vary, so that there are errors to look at.

@@ -8,10 +8,10 @@ import onnx
 from google.protobuf.message import DecodeError
 from onnx import helper, numpy_helper
 
-from rosacea.card import Card
 from rosacea.classifier.decision import Fitted
 from rosacea.core.errors import RosaceaError
 from rosacea.core.version import __version__
+from rosacea.modelfile.card import Card
 
 FORMAT_VERSION = 1
 

@@ -11,12 +11,12 @@ from rosacea.core.memory import MB, Busy
 from rosacea.core.workspace import Progress, Workspace, silent
 from rosacea.datasets.dataset import Dataset
 from rosacea.datasets.sources import File, Limits
+from rosacea.datasets.synthetic.demo import demo
 from rosacea.evaluation import runs
 from rosacea.evaluation.runs import Run
 from rosacea.methods.base import Method
 from rosacea.methods.measurements import Measured, measure
 from rosacea.photos import decoding
-from rosacea.synthetic.demo import demo
 
 HOSTED_LIMITS = Limits(files=600, expanded_bytes=100 * 10**6)
 HOSTED_DECODING = 90 * MB

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from rosacea.card import FEWEST_PEOPLE, Card
 from rosacea.core import files
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
+from rosacea.modelfile.card import FEWEST_PEOPLE, Card
 from rosacea.photos.decoding import Photo, PhotoError, decode
 
 FRAMING = (
