@@ -11,14 +11,14 @@ import rosacea
 from rosacea.anatomy import layout, template
 from rosacea.classifier.decision import Fitted
 from rosacea.core.paths import MODELS, SHIPPED_MODEL
-from rosacea.face import graph
+from rosacea.graph import tracing
 from rosacea.modelfile import stored
 from tests.makers import resized, saved
 
 
 def test_the_committed_graph_matches_its_source():
     """If this fails, rebuild with `make models`."""
-    fresh, committed = graph.trace().graph, onnx.load(SHIPPED_MODEL).graph
+    fresh, committed = tracing.trace().graph, onnx.load(SHIPPED_MODEL).graph
     assert [n.SerializeToString() for n in fresh.node] == [
         n.SerializeToString() for n in committed.node
     ]

@@ -14,7 +14,7 @@ from rosacea.commands.options import ProgressBar
 from rosacea.core import files, tables
 from rosacea.core.paths import MODELS, NUISANCE, SHIPPED_MODEL
 from rosacea.core.workspace import Workspace
-from rosacea.face import graph
+from rosacea.graph import tracing
 from rosacea.methods.screening import with_evidence
 from rosacea.modelfile import sealing
 from rosacea.modelfile.card import Card
@@ -66,7 +66,7 @@ def main(root: Path) -> None:
     )
     shape.build([case.photo for case in sample], MODELS / "shape.json")
     # Measuring needs the graph, and none of its fitted values.
-    traced = graph.trace()
+    traced = tracing.trace()
     files.write(SHIPPED_MODEL, sealing.seal(traced, Card("screening")))
 
     trained = Trained.on(photos)

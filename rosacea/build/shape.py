@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from rosacea.core.runtime import session
-from rosacea.face import locate
+from rosacea.graph import locate
 from rosacea.photos import decoding
 
 

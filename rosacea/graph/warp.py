@@ -4,12 +4,12 @@ import ndonnx as xp
 import numpy as np
 
 from rosacea.anatomy import template
-from rosacea.face import ops
-from rosacea.face.ops import Array
-from rosacea.face.picture import Picture
+from rosacea.graph import ops
+from rosacea.graph.ops import Array
+from rosacea.graph.sampling import Crop
 
 
-def warp(picture: Picture, landmarks: Array) -> tuple[Array, Array]:
+def warp(crop: Crop, landmarks: Array) -> tuple[Array, Array]:
     """Return the face (3, SIDE, SIDE) from 0 to 255, and how squarely each part faces the camera.
 
     What lies outside the face or the photo is black. The second is (SIDE / 2, SIDE / 2): about 1
@@ -18,9 +18,9 @@ def warp(picture: Picture, landmarks: Array) -> tuple[Array, Array]:
     side = template.SIDE
     corners, triangle = template.triangles()
     places = np.concatenate([template.points()[corners], np.ones((*corners.shape, 1))], axis=2)
-    found = xp.take(picture.grid(landmarks[:, :2]), xp.asarray(corners.ravel()), axis=0)
+    found = xp.take(crop.grid(landmarks[:, :2]), xp.asarray(corners.ravel()), axis=0)
     maps = ops.const(np.linalg.inv(places)) @ xp.reshape(found, (-1, 3, 2))
-    # Pixels in no triangle have index -1, and this last map sends them off the picture.
+    # Pixels in no triangle have index -1, and this last map sends them off the crop.
     maps = xp.concat([maps, ops.const([[[0, 0], [0, 0], [9, 9]]])])
 
     areas = maps[:, 0, 0] * maps[:, 1, 1] - maps[:, 0, 1] * maps[:, 1, 0]
@@ -32,5 +32,5 @@ def warp(picture: Picture, landmarks: Array) -> tuple[Array, Array]:
     maps = xp.reshape(xp.take(xp.reshape(maps, (-1, 6)), index, axis=0).T, (3, 2, side, side))
     steps = ops.const((np.arange(side) + 0.5) / side)
     grid = maps[0, ...] * steps + maps[1, ...] * steps[:, None] + maps[2, ...]
-    face = ops.sample(picture.planes, xp.permute_dims(grid, (1, 2, 0))[None, ...])[0, ...]
+    face = ops.sample(crop.planes, xp.permute_dims(grid, (1, 2, 0))[None, ...])[0, ...]
     return xp.reshape(face, (3, side, side)), facing

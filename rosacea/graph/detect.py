@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import ndonnx as xp
 import numpy as np
 
-from rosacea.face import ops
-from rosacea.face.ops import Array
-from rosacea.face.picture import Picture, square
+from rosacea.graph import ops
+from rosacea.graph.ops import Array
+from rosacea.graph.sampling import Crop, square
 
 SIDE = 128
 
@@ -32,9 +32,9 @@ class Candidates:
     """(n,): the logit of the surest other face of similar size."""
 
 
-def detect(picture: Picture, centres: Array, axes: Array, groups: int) -> Candidates:
-    """Look in squares of the picture, which come as `groups` runs of equal length."""
-    boxes, logits = ops.network("detector.onnx", picture.squares(centres, axes, SIDE) / 127.5 - 1)
+def detect(crop: Crop, centres: Array, axes: Array, groups: int) -> Candidates:
+    """Look in squares of the crop, which come as `groups` runs of equal length."""
+    boxes, logits = ops.network("detector.onnx", crop.squares(centres, axes, SIDE) / 127.5 - 1)
     boxes = boxes * (2 / SIDE)
     centres, axes = centres[:, None, :], axes[:, None, :]
     places = square(centres, axes, boxes[..., :2] + ops.const(_anchors()))

@@ -6,8 +6,8 @@ import ndonnx as xp
 import numpy as np
 
 from rosacea.anatomy import template
-from rosacea.face import ops
-from rosacea.face.ops import Array
+from rosacea.graph import ops
+from rosacea.graph.ops import Array
 
 SIDE = template.SKIN_SIDE
 

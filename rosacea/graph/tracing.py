@@ -9,20 +9,20 @@ from rosacea.classifier import decision
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.explanation import region_map
 from rosacea.core.results import Outcome, Reason
-from rosacea.face import features, ops, picture, quality, skin
-from rosacea.face.compact import compact
-from rosacea.face.locate import locate
-from rosacea.face.ops import Array
-from rosacea.face.warp import warp
+from rosacea.graph import features, ops, quality, sampling, skin
+from rosacea.graph.compact import compact
+from rosacea.graph.locate import locate
+from rosacea.graph.ops import Array
+from rosacea.graph.warp import warp
 
 
 def outputs(photo: Array, fitted: Fitted) -> dict[str, Array]:
     """photo → face → features → similarities → outcome."""
-    photo, factor = picture.reduced(photo)
+    photo, factor = sampling.reduced(photo)
     located = locate(photo, template.mirror())
-    face, facing = warp(located.picture, located.landmarks)
+    face, facing = warp(located.crop, located.landmarks)
     seen = skin.read(face, facing)
-    fault = quality.reason(quality.measures(located, picture.extent(photo), seen))
+    fault = quality.reason(quality.measures(located, sampling.extent(photo), seen))
     measured, even = features.measure(seen), features.even_redness(face, seen)
     decided = decision.decide(measured[None, :], even[None], fitted)
 

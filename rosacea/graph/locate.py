@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import ndonnx as xp
 import numpy as np
 
-from rosacea.face import ops
-from rosacea.face.detect import Candidates, detect
-from rosacea.face.ops import Array
-from rosacea.face.picture import Picture, extent, quarter_turn, square
+from rosacea.graph import ops
+from rosacea.graph.detect import Candidates, detect
+from rosacea.graph.ops import Array
+from rosacea.graph.sampling import Crop, extent, quarter_turn, square
 
 MESH_SIDE = 192
 EYE_CORNERS = (33, 263)
@@ -36,7 +36,7 @@ class Found:
 @dataclass
 class Located:
     found: Found
-    picture: Picture
+    crop: Crop
     landmarks: Array
     """(468, 3): x and y in the photo, and depth on the same scale."""
     presence: Array
@@ -47,11 +47,11 @@ class Located:
 def locate(photo: Array, mirror: np.ndarray) -> Located:
     """`mirror` (468,) names each landmark's twin on the other side of the face."""
     found = find(photo)
-    picture = surroundings(photo, found)
-    both, presence = mesh_twice(picture, found)
+    crop = surroundings(photo, found)
+    both, presence = mesh_twice(crop, found)
     direct, mirrored = both[0, ...], xp.take(both[1, ...], xp.asarray(mirror), axis=0)
     wobble = xp.mean(ops.length((direct - mirrored)[:, :2])) / (2 * ops.length(found.axis))
-    return Located(found, picture, (direct + mirrored) / 2, presence, wobble)
+    return Located(found, crop, (direct + mirrored) / 2, presence, wobble)
 
 
 def find(photo: Array) -> Found:
@@ -61,23 +61,23 @@ def find(photo: Array) -> Found:
     return Found(*ops.branch(sure, lambda: first, lambda: _search(photo)))
 
 
-def surroundings(photo: Array, found: Found) -> Picture:
-    return Picture.of(photo, found.centre, 1.6 * ops.length(found.axis), 340)
+def surroundings(photo: Array, found: Found) -> Crop:
+    return Crop.of(photo, found.centre, 1.6 * ops.length(found.axis), 340)
 
 
-def mesh_twice(picture: Picture, found: Found) -> tuple[Array, Array]:
+def mesh_twice(crop: Crop, found: Found) -> tuple[Array, Array]:
     """Fit landmarks (2, 468, 3) to a face and to its mirror image, and give the mean presence."""
     centre, axis = found.centre[None, :], found.axis[None, :]
-    crop = picture.squares(centre, 1.5 * axis, MESH_SIDE)
-    points, presence = _mesh(xp.concat([crop, xp.flip(crop, axis=3)]))
+    mesh_input = crop.squares(centre, 1.5 * axis, MESH_SIDE)
+    points, presence = _mesh(xp.concat([mesh_input, xp.flip(mesh_input, axis=3)]))
     flat = square(centre, axis, points[..., :2] * ops.const([[[1, 1]], [[-1, 1]]]))
     return xp.concat([flat, points[..., 2:] * ops.length(found.axis)], axis=2), xp.mean(presence)
 
 
 def _glance(photo: Array) -> list[Array]:
     """The fields of `Found` for the main upright face."""
-    picture, faces = _detect(photo, UPRIGHT_VIEW, 256)
-    centres, axes, presence = _refit(picture, faces.centres, faces.axes)
+    crop, faces = _detect(photo, UPRIGHT_VIEW, 256)
+    centres, axes, presence = _refit(crop, faces.centres, faces.axes)
     return [centres[0, :], axes[0, :], faces.rivals[0], presence[0]]
 
 
@@ -86,28 +86,28 @@ def _search(photo: Array) -> list[Array]:
 
     The detector can miss a tight crop with covered eyes, so the whole frame is tried too.
     """
-    picture, faces = _detect(photo, ALL_VIEWS, 512)
+    crop, faces = _detect(photo, ALL_VIEWS, 512)
     centres = xp.concat([faces.centres, extent(photo) * ops.const([[0.5, 0.5]] * 2)])
     axes = xp.concat([faces.axes, xp.min(extent(photo)) * ops.const([[0.42, 0], [0.6, 0]])])
     rivals = xp.take(faces.rivals, xp.asarray([0, 1, 2, 3, 0, 0]))
     centres, axes = xp.reshape(centres, (6, 2)), xp.reshape(axes, (6, 2))
     centres, axes, presence = ops.repeat(
-        2, lambda c, a, _: _refit(picture, c, a), centres, axes, ops.const(np.zeros(6))
+        2, lambda c, a, _: _refit(crop, c, a), centres, axes, ops.const(np.zeros(6))
     )
     best: Array = xp.argmax(presence)
     return [centres[best, :], axes[best, :], rivals[best], presence[best]]
 
 
-def _detect(photo: Array, views: np.ndarray, side: int) -> tuple[Picture, Candidates]:
+def _detect(photo: Array, views: np.ndarray, side: int) -> tuple[Crop, Candidates]:
     middle, reach = extent(photo) / 2, xp.max(extent(photo)) / 2
-    picture = Picture.of(photo, middle, reach, side)
+    crop = Crop.of(photo, middle, reach, side)
     squares = ops.const(views.reshape(-1, 4)) * reach
-    return picture, detect(picture, middle + squares[:, :2], squares[:, 2:], len(views))
+    return crop, detect(crop, middle + squares[:, :2], squares[:, 2:], len(views))
 
 
-def _refit(picture: Picture, centres: Array, axes: Array) -> tuple[Array, Array, Array]:
+def _refit(crop: Crop, centres: Array, axes: Array) -> tuple[Array, Array, Array]:
     """Move squares (n, 2) onto their landmarks, level with the eyes, and give their presences."""
-    points, presence = _mesh(picture.squares(centres, 1.5 * axes, MESH_SIDE))
+    points, presence = _mesh(crop.squares(centres, 1.5 * axes, MESH_SIDE))
     points = square(centres[:, None, :], axes[:, None, :], points[..., :2])
     level = points[:, EYE_CORNERS[1], :] - points[:, EYE_CORNERS[0], :]
     level = level / (ops.length(level)[:, None] + 1e-6)

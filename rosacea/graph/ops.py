@@ -100,16 +100,16 @@ def sum_rows(blocks: Array, rows: Array) -> Array:
     return real(xp.asarray(op.matmul_integer(ones.unwrap_spox(), blocks.unwrap_spox())))
 
 
-def resize(picture: Array, size: Array) -> Array:
+def resize(crop: Array, size: Array) -> Array:
     """Scale (1, channels, height, width) to an (x, y) size, averaging what it drops."""
     sizes = whole(size).unwrap_spox()
-    resized = op.resize(picture.unwrap_spox(), sizes=sizes, axes=[3, 2], mode="linear", antialias=1)
+    resized = op.resize(crop.unwrap_spox(), sizes=sizes, axes=[3, 2], mode="linear", antialias=1)
     return xp.asarray(resized)
 
 
-def sample(picture: Array, grid: Array) -> Array:
+def sample(crop: Array, grid: Array) -> Array:
     """Read a picture at (1, rows, columns, 2) points from -1 to 1. Outside it is black."""
-    return xp.asarray(op.grid_sample(picture.unwrap_spox(), grid.unwrap_spox(), mode="linear"))
+    return xp.asarray(op.grid_sample(crop.unwrap_spox(), grid.unwrap_spox(), mode="linear"))
 
 
 def halve(planes: Array) -> Array:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import ndonnx as xp
 import numpy as np
 
-from rosacea.face import ops
-from rosacea.face.ops import Array
+from rosacea.graph import ops
+from rosacea.graph.ops import Array
 from rosacea.photos.decoding import MAX_SIDE
 
 
@@ -48,7 +48,7 @@ def quarter_turn(vectors: Array) -> Array:
 
 
 @dataclass
-class Picture:
+class Crop:
     """A rectangle of the photo, scaled down. Coordinates are always the photo's."""
 
     planes: Array
@@ -57,7 +57,7 @@ class Picture:
     size: Array
 
     @classmethod
-    def of(cls, photo: Array, centre: Array, reach: Array, side: int) -> "Picture":
+    def of(cls, photo: Array, centre: Array, reach: Array, side: int) -> "Crop":
         """Take what lies within `reach` of the centre, at no more than `side` pixels across."""
         start = xp.minimum(xp.maximum(xp.floor(centre - reach), 0.0), extent(photo) - 1)
         stop = xp.maximum(xp.ceil(centre + reach), start + 1)

@@ -6,10 +6,10 @@ from scipy.spatial import KDTree
 
 from rosacea.anatomy import template
 from rosacea.core.results import Reason
-from rosacea.face import ops
-from rosacea.face.locate import Located
-from rosacea.face.ops import Array
-from rosacea.face.skin import SIDE, Skin, blur, mean
+from rosacea.graph import ops
+from rosacea.graph.locate import Located
+from rosacea.graph.ops import Array
+from rosacea.graph.skin import SIDE, Skin, blur, mean
 
 CHEEK_EDGES, BROW_TO_CHIN = (234, 454), (10, 152)
 

@@ -1,4 +1,0 @@
-"""The path from pixels to outcome, as array code that `graph.trace` turns into one ONNX graph.
-
-It runs only when the shipped model is rebuilt. Every user of a model runs the graph.
-"""
