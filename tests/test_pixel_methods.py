@@ -17,8 +17,8 @@ from rosacea import RosaceaError, Workspace
 from rosacea.datasets import loading
 from rosacea.evaluation import runs
 from rosacea.methods.catalogue import method
+from rosacea.methods.pixels import products
 from rosacea.photos import decoding
-from rosacea.pixels import products
 from tests.makers import dataset, noise
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from rosacea.core.errors import RosaceaError
 from rosacea.methods.base import Method
-from rosacea.methods.knn import KnnCosine, KnnL1, KnnL2, KnnPca
+from rosacea.methods.baselines.knn import KnnCosine, KnnL1, KnnL2, KnnPca
+from rosacea.methods.baselines.pca import ClassPca, Pca
+from rosacea.methods.baselines.resnet import ResNet18
 from rosacea.methods.paper import Paper
-from rosacea.methods.pca import ClassPca, Pca
-from rosacea.methods.resnet import ResNet18
 from rosacea.methods.screening import Screening
 
 METHODS: dict[str, type[Method]] = {

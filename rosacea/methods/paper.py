@@ -9,8 +9,8 @@ from rosacea.core.results import Result, Similarity
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
-from rosacea.methods.pixel_base import PixelMethod, TemplateModel, Training
-from rosacea.pixels.basis import Basis, Query
+from rosacea.methods.pixels.base import PixelMethod, TemplateModel, Training
+from rosacea.methods.pixels.basis import Basis, Query
 
 
 @dataclass(frozen=True)

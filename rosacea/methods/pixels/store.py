@@ -10,8 +10,8 @@ from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
+from rosacea.methods.pixels.products import products
 from rosacea.photos import decoding, resizing
-from rosacea.pixels.products import products
 
 BLOCK = 256
 """Photos in one array. Blocks let the store grow without a copy."""

@@ -11,16 +11,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
-from rosacea.datasets.dataset import Dataset
-from rosacea.export import pixel_graph
-from rosacea.methods.pixel_base import PixelModel, Training
-from rosacea.methods.resnet import ResNet18
-from rosacea.methods.resnet_network import Network, pretrained
+from rosacea.datasets.dataset import Case
+from rosacea.methods.baselines.resnet_network import Network, pretrained
+from rosacea.methods.pixels import graphs
+from rosacea.methods.pixels.base import PixelModel, Training
+from rosacea.methods.pixels.basis import Query
 from rosacea.modelfile import sealing
-from rosacea.pixels.basis import Query
 
 CROP = 450 / 512
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -64,30 +62,36 @@ class ResNetModel(PixelModel):
                 output_names=["score"],
                 dynamo=False,
             )
-        graph = pixel_graph.with_outcome(onnx.load_model_from_string(stream.getvalue()))
+        graph = graphs.with_outcome(onnx.load_model_from_string(stream.getvalue()))
         return sealing.seal(graph, self.card)
 
 
-def fine_tune(method: ResNet18, data: Dataset, workspace: Workspace) -> ResNetModel:
-    """Keep the best epoch on the val split. Without that split, keep the last."""
-    if method.size < 48:
-        raise RosaceaError(f"resnet18 needs a size of at least 48, not {method.size}.")
-    training = method.training(data, workspace)
-    validation, _ = training.store.add(data.split("val"), workspace)
-    network = pretrained(method.seed).to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
+def fine_tune(
+    training: Training,
+    validation: list[Case],
+    workspace: Workspace,
+    *,
+    epochs: int,
+    learning_rate: float,
+    batch_size: int,
+    seed: int,
+) -> ResNetModel:
+    """Keep the best epoch on the validation photos. Without any, keep the last."""
+    network = pretrained(seed).to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
     model = ResNetModel(training, network)
-    optimiser = torch.optim.SGD(network.parameters(), method.learning_rate, momentum=0.9)
-    random = np.random.default_rng(method.seed)
+    optimiser = torch.optim.SGD(network.parameters(), learning_rate, momentum=0.9)
+    random = np.random.default_rng(seed)
     labels = torch.tensor(training.labels, device=DEVICE)
 
     best, kept, weights = -1, 0, network.state_dict()
-    for epoch in range(1, method.epochs + 1):
+    for epoch in range(1, epochs + 1):
         network.train()
         order = random.permutation(len(labels))
-        for start in range(0, len(order), method.batch):
-            batch = order[start : start + method.batch]
+        for start in range(0, len(order), batch_size):
+            batch = order[start : start + batch_size]
             photos = (
-                _tensor(training.store.rows[row], method.size) for row in training.rows[batch]
+                _tensor(training.store.rows[row], training.store.size)
+                for row in training.rows[batch]
             )
             crops = torch.cat([_random_crop(photo, random) for photo in photos])
             optimiser.zero_grad()

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
-from rosacea.core.errors import missing_extra
+from rosacea.core.errors import RosaceaError, missing_extra
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
-from rosacea.methods.pixel_base import PixelMethod
+from rosacea.methods.pixels.base import PixelMethod
 from rosacea.modelfile.model import Model
+
+SMALLEST_SIZE = 48
+"""Below this, the last layer has one value a channel, which batch normalisation cannot use."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,21 @@ class ResNet18(PixelMethod):
 
     def fit(self, data: Dataset, workspace: Workspace) -> Model:
         try:
-            from rosacea.methods import resnet_training
+            from rosacea.methods.baselines import resnet_training
         except ImportError as error:
             raise missing_extra("ResNet-18", "resnet") from error
-        return resnet_training.fine_tune(self, data, workspace)
+        if self.size < SMALLEST_SIZE:
+            raise RosaceaError(
+                f"resnet18 needs a size of at least {SMALLEST_SIZE}, not {self.size}."
+            )
+        training = self.training(data, workspace)
+        validation, _ = training.store.add(data.split("val"), workspace)
+        return resnet_training.fine_tune(
+            training,
+            validation,
+            workspace,
+            epochs=self.epochs,
+            learning_rate=self.learning_rate,
+            batch_size=self.batch,
+            seed=self.seed,
+        )

@@ -11,10 +11,10 @@ from rosacea.core.results import CLASSES, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.methods.base import Method, setting
+from rosacea.methods.pixels.basis import Basis, Query
+from rosacea.methods.pixels.store import Store
 from rosacea.modelfile.card import FEWEST_PEOPLE, Card
 from rosacea.modelfile.model import FRAMING, RECOGNISABLE, Model
-from rosacea.pixels.basis import Basis, Query
-from rosacea.pixels.store import Store
 
 BATCH = 100
 
@@ -115,11 +115,11 @@ class TemplateModel(PixelModel):
         return {**super().pictures(), "Discriminant": explanation.heat_map(difference)}
 
     def to_onnx(self) -> bytes:
-        from rosacea.export import pixel_graph
+        from rosacea.methods.pixels import graphs
         from rosacea.modelfile import sealing
 
         images = self.basis.images(self.templates)
-        graph = pixel_graph.two_templates(images, self.offsets, ratio=self.card.method == "paper")
+        graph = graphs.two_templates(images, self.offsets, ratio=self.card.method == "paper")
         return sealing.seal(graph, self.full_card())
 
     def full_card(self) -> Card:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rosacea.core.workspace import Workspace
-from rosacea.pixels.basis import Query
-from rosacea.pixels.store import Store
+from rosacea.methods.pixels.basis import Query
+from rosacea.methods.pixels.store import Store
 
 TILE = 8
 """The side of the tiles whose sums bound the L1 distance from below."""

@@ -11,9 +11,9 @@ from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
-from rosacea.methods.pixel_base import PixelMethod, PixelModel, Training
-from rosacea.pixels.basis import Basis, Query
-from rosacea.pixels.standardised import Standardised
+from rosacea.methods.pixels.base import PixelMethod, PixelModel, Training
+from rosacea.methods.pixels.basis import Basis, Query
+from rosacea.methods.pixels.standardised import Standardised
 
 Distances = Callable[[Query, Workspace, int], np.ndarray]
 _NEIGHBOURS = "nearest training photos that vote; a tie goes to normal"
