@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from rosacea.ui import markup, shell
+from rosacea.app import shell
+from rosacea.selfcheck import markup
 
 shell.start("About rosacea")
 st.markdown(markup.article("about_rosacea"))

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from rosacea.app import shell
 from rosacea.core.paths import MODELS
-from rosacea.ui import markup, shell
+from rosacea.selfcheck import markup
 
 shell.start("How it works")
 opening, mark, rest = markup.article("how_it_works").partition("## ")

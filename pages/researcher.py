@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from rosacea.ui import shell
-from rosacea.ui.lab import data, tabs, training
+from rosacea.app import shell
+from rosacea.app.researcher import data, tabs, training
 
 shell.start("Rosacea for researchers", "wide")
 st.title("For researchers")

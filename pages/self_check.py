@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from rosacea import advice
+from rosacea.app import figures, shell, widgets
 from rosacea.modelfile import stored
-from rosacea.ui import figures, markup, selfcheck, shell, wording
+from rosacea.selfcheck import advice, markup, wording
 
 shell.start(wording.TITLE)
-selfcheck.receive()
-parts, model, checked = markup.parts(), shell.public_model(), selfcheck.current()
+widgets.receive()
+parts, model, checked = markup.parts(), shell.public_model(), widgets.current()
 # An example is no photo of the visitor, so it never feeds the advice.
 own = checked if checked and not checked.example else None
 
@@ -16,18 +16,18 @@ st.html(parts.heading(model.card, stored.is_shipped(model)))
 with st.container():
     if not checked or checked.result.score is None:
         st.html(parts.guide())
-selfcheck.upload()
+widgets.upload()
 st.html(parts.small(wording.PRIVACY["local" if shell.is_local() else "hosted"]))
 with st.container():
-    selfcheck.message()
+    widgets.message()
     if checked:
-        selfcheck.outcome(checked)
+        widgets.outcome(checked)
     if own:
-        selfcheck.remove_button()
+        widgets.remove_button()
 with st.container():
-    selfcheck.camera()
+    widgets.camera()
     if not own:
-        selfcheck.examples()
+        widgets.examples()
 
 with st.container():
     if checked and (score := checked.result.score) is not None:
@@ -39,11 +39,11 @@ with st.container():
 st.html(parts.limits())
 
 st.html(parts.section(wording.QUESTIONS_TITLE, wording.QUESTIONS_INTRO))
-ticked = selfcheck.questions()
+ticked = widgets.questions()
 given = advice.advise(own.result.outcome if own else None, ticked)
 st.html(parts.next_step(given))
 st.html(parts.section(wording.SUMMARY, wording.SUMMARY_INTRO))
-selfcheck.summary(own, ticked, given)
+widgets.summary(own, ticked, given)
 
 with st.container(horizontal=True):
     st.page_link("pages/about_rosacea.py", label="About rosacea", icon=":material/info:")

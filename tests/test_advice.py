@@ -3,9 +3,9 @@ from itertools import combinations
 
 import pytest
 
-from rosacea import Outcome, Reason, advice
-from rosacea.advice import QUESTIONS, Kind, advise
-from rosacea.ui import markup, wording
+from rosacea import Outcome, Reason
+from rosacea.selfcheck import advice, markup, wording
+from rosacea.selfcheck.advice import QUESTIONS, Kind, advise
 
 PHOTOS = (None, *Outcome)
 EVERY_ANSWER = [

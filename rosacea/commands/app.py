@@ -3,9 +3,9 @@
 from argparse import Namespace
 from pathlib import Path
 
+from rosacea.app.launch import Launch, is_loopback
 from rosacea.core.errors import RosaceaError
 from rosacea.core.paths import APP
-from rosacea.launch import Launch, is_loopback
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import FRAMING
 
@@ -25,7 +25,7 @@ def run(args: Namespace) -> None:
 
     from streamlit.web import cli
 
-    from rosacea.ui import guard
+    from rosacea.app import guard
 
     guard.install(hosted=not local)
     flags = [f"--server.address={args.host}", f"--server.port={args.port}"]

@@ -12,7 +12,7 @@ from rosacea.core.tables import printable
 from rosacea.core.workspace import silent
 from rosacea.datasets import sources
 from rosacea.modelfile.model import FRAMING
-from rosacea.ui import wording
+from rosacea.selfcheck import wording
 
 
 def run(args: Namespace) -> int:

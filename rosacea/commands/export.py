@@ -7,11 +7,11 @@ from rosacea.commands import options
 from rosacea.core import files
 from rosacea.core.errors import RosaceaError
 from rosacea.core.tables import printable
-from rosacea.export import formats
+from rosacea.selfcheck import exporting
 
 
 def run(args: Namespace) -> None:
-    write = formats.BY_SUFFIX.get(args.output.suffix.lower())
+    write = exporting.BY_SUFFIX.get(args.output.suffix.lower())
     if not write:
         raise RosaceaError(
             f"The file's name must end in .onnx or .html, and {args.output} does not."

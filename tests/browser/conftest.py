@@ -4,8 +4,8 @@ import tarfile
 import pytest
 from playwright.sync_api import expect
 
-from rosacea.export import offline
 from rosacea.modelfile import stored
+from rosacea.selfcheck import offline
 from tests import serving
 from tests.conftest import need
 

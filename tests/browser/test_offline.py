@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import rosacea
 from rosacea.core.paths import EXAMPLES
 from rosacea.datasets.synthetic.demo import demo
-from rosacea.ui import wording
+from rosacea.selfcheck import wording
 from tests.makers import saved
 from tests.serving import give
 

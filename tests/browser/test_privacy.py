@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import psutil
 from playwright.sync_api import expect
 
-from rosacea.ui import wording
+from rosacea.selfcheck import wording
 from tests import serving
 from tests.makers import resized, saved
 from tests.serving import give

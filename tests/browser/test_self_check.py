@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import rosacea
-from rosacea import Reason, advice
+from rosacea import Reason
 from rosacea.datasets.synthetic import changes
-from rosacea.ui import wording
+from rosacea.selfcheck import advice, wording
 from tests.browser.conftest import scrolls_sideways
 from tests.makers import in_space, oriented, resized, saved
 from tests.serving import DESKTOP, give

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import streamlit as st
 
+from rosacea.app import shell
+from rosacea.app.launch import Launch
+from rosacea.app.researcher import jobs
 from rosacea.core.paths import cache_folder
 from rosacea.core.workspace import Workspace
 from rosacea.datasets import download, loading, names, sources
 from rosacea.datasets.sources import File
-from rosacea.launch import Launch
-from rosacea.ui import shell
-from rosacea.ui.lab import jobs
 
 DEMO, PAPER, ZIP, FOLDER = (
     "Demo set (synthetic)",
@@ -41,11 +41,11 @@ def choose() -> bool:
         if local
     }
     choice = st.selectbox("Data", [DEMO, *folders, *[PAPER] * local, ZIP, FOLDER])
-    visit, before = shell.visit(), lab.source
+    store, before = shell.visitor_store(), lab.source
     fresh = lab.choice != choice
     if fresh:
         lab.choice = choice
-        visit.pop("pending", None)
+        store.pop("pending", None)
 
     if choice == DEMO and (fresh or (lab.source is None and st.button("Load the demo set"))):
         jobs.run(lambda workspace: lab.use_demo())
@@ -59,7 +59,7 @@ def choose() -> bool:
     elif choice in (ZIP, FOLDER):
         _upload(choice == FOLDER)
 
-    if pending := visit.get("pending"):
+    if pending := store.get("pending"):
         _ask(pending)
     return lab.source is not before
 
@@ -71,7 +71,7 @@ def _paper(workspace: Workspace) -> dict[str, File]:
 
 def _upload(folder: bool) -> None:
     limits, widget = jobs.lab().limits, "folder" if folder else "archive"
-    shell.take_uploads(widget, lambda files: shell.visit().update(uploads=files))
+    shell.take_uploads(widget, lambda files: shell.visitor_store().update(uploads=files))
     st.file_uploader(
         "Folders named normal and rosacea, with or without train, val and test, "
         "or a CSV with file and label",
@@ -83,13 +83,13 @@ def _upload(folder: bool) -> None:
         f"At most {limits.files:,} files and {limits.expanded_bytes / 1e9:g} GB unpacked. "
         "They stay in memory, for you alone."
     )
-    if uploads := shell.visit().pop("uploads", None):
+    if uploads := shell.visitor_store().pop("uploads", None):
         name = sources.tidy(uploads[0][0]).split("/")[0]
         _open(name, lambda workspace: sources.of_uploads(uploads, limits))
 
 
 def _open(name: str, list_files: Callable[[Workspace], dict[str, File]]) -> None:
-    shell.visit().pop("pending", None)
+    shell.visitor_store().pop("pending", None)
     if (files := jobs.run(list_files)) is not None:
         _assemble(Pending(name, files))
 
@@ -103,9 +103,9 @@ def _assemble(pending: Pending) -> None:
             )
         except names.UnknownClasses as question:
             pending.unknown = question.names[:20]
-            shell.visit()["pending"] = pending
+            shell.visitor_store()["pending"] = pending
 
-    shell.visit().pop("pending", None)
+    shell.visitor_store().pop("pending", None)
     jobs.run(assemble)
 
 
@@ -128,5 +128,5 @@ def _ask(pending: Pending) -> None:
         place.empty()
         pending.answers |= {name: answer for name, answer in answers.items() if answer}
         _assemble(pending)
-        if shell.visit().get("pending"):
+        if shell.visitor_store().get("pending"):
             st.rerun()

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from rosacea.core.errors import RosaceaError
-from rosacea.export import offline
 from rosacea.modelfile.model import RECOGNISABLE, Model
+from rosacea.selfcheck import offline
 
 
 def onnx(model: Model) -> bytes:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from rosacea import advice
+from rosacea.app import shell
 from rosacea.core.memory import Busy
 from rosacea.core.paths import EXAMPLES
 from rosacea.core.results import Result
 from rosacea.photos import decoding
-from rosacea.ui import markup, shell, wording
+from rosacea.selfcheck import advice, markup, wording
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Checked:
 
 def current() -> Checked | None:
     """The last check. If the connection was lost, its numbers remain and its face does not."""
-    return shell.visit().get("checked") or st.session_state.get("checked")
+    return shell.visitor_store().get("checked") or st.session_state.get("checked")
 
 
 def receive() -> None:
@@ -94,10 +94,10 @@ def _check(content: bytes, example: bool) -> None:
     except Busy:
         st.session_state["message"] = wording.BUSY
         return
-    shell.visit()["checked"] = checked = Checked(result, example, secrets.token_hex(8))
+    shell.visitor_store()["checked"] = checked = Checked(result, example, secrets.token_hex(8))
     st.session_state["checked"] = replace(checked, result=result.brief())
 
 
 def _forget(message: str | None = None) -> None:
-    shell.visit().pop("checked", None)
+    shell.visitor_store().pop("checked", None)
     st.session_state.update(checked=None, message=message)

@@ -3,13 +3,13 @@
 import numpy as np
 import streamlit as st
 
+from rosacea.app.researcher import jobs
 from rosacea.core.results import CLASSES, Outcome, Result
 from rosacea.datasets.dataset import Case
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.modelfile.model import Model
 from rosacea.photos import resizing
-from rosacea.ui import markup
-from rosacea.ui.lab import jobs
+from rosacea.selfcheck import markup
 
 PAGE = 12
 COLUMNS = ("normal", "unclear", "rosacea", "unusable")

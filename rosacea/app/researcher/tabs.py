@@ -5,6 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
+from rosacea.app import figures, shell
+from rosacea.app.researcher import cases, exports, jobs, training
 from rosacea.core.errors import RosaceaError
 from rosacea.evaluation import runs
 from rosacea.evaluation.audit import audit
@@ -14,8 +16,7 @@ from rosacea.evaluation.scoring import Evaluation
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import FRAMING
 from rosacea.photos import resizing
-from rosacea.ui import figures, markup, shell
-from rosacea.ui.lab import cases, exports, jobs, training
+from rosacea.selfcheck import markup
 
 
 def errors(number: int, run: Run, split: str) -> None:
@@ -118,11 +119,11 @@ def audited(number: int, run: Run, split: str) -> None:
 
 
 def try_photo(number: int, run: Run, split: str) -> None:
-    shell.take_uploads("trial", lambda files: shell.visit().update(trial=files))
+    shell.take_uploads("trial", lambda files: shell.visitor_store().update(trial=files))
     st.file_uploader("A photo for this run's model", key=shell.widget_key("trial"))
     if not run.model.is_screening:
         st.caption(FRAMING)
-    for _, content in shell.visit().pop("trial", []):
+    for _, content in shell.visitor_store().pop("trial", []):
         try:
             result = shell.check(run.model, content)
         except RosaceaError as error:

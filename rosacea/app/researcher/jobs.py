@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from rosacea.app import guard, shell
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Workspace
 from rosacea.evaluation.lab import HOSTED_DECODING, Lab
-from rosacea.ui import guard, markup, shell
+from rosacea.selfcheck import markup
 
 T = TypeVar("T")
 
@@ -17,7 +18,7 @@ T = TypeVar("T")
 def lab() -> Lab:
     """A hosted lab goes when its tab closes. A local one also survives a lost connection."""
     local = shell.is_local()
-    store: Any = st.session_state if local else shell.visit()
+    store: Any = st.session_state if local else shell.visitor_store()
     if "lab" not in store:
         store["lab"] = Lab(hosted=not local)
     return store["lab"]

@@ -7,10 +7,9 @@ from typing import Any
 
 import jinja2
 
-from rosacea import advice
 from rosacea.core.results import Outcome
 from rosacea.photos import encoding
-from rosacea.ui import wording
+from rosacea.selfcheck import advice, wording
 
 TEMPLATES = Path(__file__).with_name("templates")
 

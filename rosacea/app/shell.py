@@ -9,14 +9,15 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from rosacea.app import guard
+from rosacea.app.launch import Launch, is_loopback
 from rosacea.core.memory import MB
 from rosacea.core.results import Result
 from rosacea.core.workspace import cores
-from rosacea.launch import Launch, is_loopback
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 from rosacea.photos import decoding
-from rosacea.ui import guard, markup
+from rosacea.selfcheck import markup
 
 _checking = threading.Semaphore(min(cores(), 2))
 
@@ -46,7 +47,7 @@ def public_model() -> Model:
 
 
 @st.cache_resource(scope="session", show_spinner=False)
-def visit() -> dict[str, Any]:
+def visitor_store() -> dict[str, Any]:
     """This visitor's own store. Unlike session state, it is erased the moment the tab closes."""
     return {}
 

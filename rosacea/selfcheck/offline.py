@@ -7,15 +7,13 @@ from typing import Any
 
 import onnx
 
-from rosacea import advice
 from rosacea.core.errors import RosaceaError
 from rosacea.core.paths import EXAMPLES, MODELS
 from rosacea.core.results import Outcome, Reason
-from rosacea.export import web_runtime
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import FRAMING, Model
 from rosacea.photos import decoding
-from rosacea.ui import markup, wording
+from rosacea.selfcheck import advice, markup, web_runtime, wording
 
 
 def page(model: Model) -> bytes:

@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
+from rosacea.app.researcher import jobs
 from rosacea.evaluation.lab import HOSTED_SIZE
 from rosacea.evaluation.runs import Run
 from rosacea.methods.base import Method
 from rosacea.methods.catalogue import METHODS
-from rosacea.ui.lab import jobs
 
 
 def choose_method() -> Method:

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from rosacea.export import formats
+from rosacea.app.researcher import jobs
 from rosacea.modelfile.model import Model
-from rosacea.ui.lab import jobs
+from rosacea.selfcheck import exporting
 
 KINDS = {".onnx": "an ONNX file", ".html": "an offline page"}
 
 
 def buttons(model: Model, name: str, what: str) -> None:
     """Each file is made by one button and downloaded by the next, so that an error can be shown."""
-    for suffix, write in formats.BY_SUFFIX.items():
+    for suffix, write in exporting.BY_SUFFIX.items():
         place = st.empty()
         possible = model.is_screening or suffix == ".onnx"
         if (

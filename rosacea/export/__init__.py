@@ -1,1 +1,0 @@
-"""The files that a model becomes: ONNX, and the offline page."""

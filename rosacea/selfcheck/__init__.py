@@ -1,0 +1,1 @@
+"""The public page: its words, advice, articles, templates and export."""

@@ -1,1 +1,0 @@
-"""What people see: the public words, their markup, the figures and the Streamlit widgets."""
