@@ -1,3 +1,3 @@
-from rosacea.cli import main
+from rosacea.cli.main import main
 
 raise SystemExit(main())

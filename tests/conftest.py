@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from rosacea import cli
+from rosacea.cli import main as cli
 from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.photos import decoding

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import rosacea
-from rosacea import cli
+from rosacea.cli import main as cli
 from rosacea.core.paths import EXAMPLES
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.methods.catalogue import METHODS
@@ -41,7 +41,9 @@ def test_check_in_words_never_reassures(command):
 
 
 def test_check_starts_without_the_heavy_libraries():
-    code = f"import sys, rosacea.cli as c; c.main(['check', {str(RED)!r}]); print(*sys.modules)"
+    code = (
+        f"import sys, rosacea.cli.main as c; c.main(['check', {str(RED)!r}]); print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"scipy", "sklearn", "streamlit", "onnx", "pandas", "ndonnx"} & set(loaded)
 

@@ -10,7 +10,7 @@ import numpy as np
 from rosacea.build import composites, networks, nuisance, report, shape
 from rosacea.build.data import Photos
 from rosacea.build.training import Trained
-from rosacea.commands.options import ProgressBar
+from rosacea.cli.options import ProgressBar
 from rosacea.core import files, tables
 from rosacea.core.paths import MODELS, NUISANCE, SHIPPED_MODEL
 from rosacea.core.workspace import Workspace

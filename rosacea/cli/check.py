@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from rosacea import api
-from rosacea.commands import options
+from rosacea.cli import options
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Outcome, Result
 from rosacea.core.tables import printable

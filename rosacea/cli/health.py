@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from rosacea.commands import options
+from rosacea.cli import options
 from rosacea.core import tables
 from rosacea.evaluation.health import health
 

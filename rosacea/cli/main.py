@@ -142,7 +142,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return importlib.import_module(f"rosacea.commands.{args.command}").run(args) or 0
+        return importlib.import_module(f"rosacea.cli.{args.command}").run(args) or 0
     except RosaceaError as error:
         print(f"rosacea: {printable(str(error))}", file=sys.stderr)
         return 2

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from rosacea import api
-from rosacea.commands import options
+from rosacea.cli import options
 from rosacea.core.errors import RosaceaError
 from rosacea.core.tables import printable
 from rosacea.methods import catalogue

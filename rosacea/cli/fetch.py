@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from rosacea.commands.options import ProgressBar
+from rosacea.cli.options import ProgressBar
 from rosacea.core.tables import printable
 from rosacea.datasets import download
 

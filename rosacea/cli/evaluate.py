@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 
 from rosacea import api
-from rosacea.commands import options
+from rosacea.cli import options
 from rosacea.core import files, tables
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import CLASSES, Outcome

@@ -1,1 +1,0 @@
-"""One module for each subcommand. Its `run` takes the parsed arguments."""
