@@ -1,6 +1,5 @@
-"""What tests need from the machine. A missing need skips the test, or fails it in CI."""
+"""The fixtures that tests of several layers share."""
 
-import importlib.util
 import os
 import shutil
 from pathlib import Path
@@ -12,18 +11,13 @@ from rosacea.cli import main as cli
 from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.photos import decoding
+from tests.makers import write_files
+from tests.needs import need
+
+pytest_plugins = ["tests.browsing"]
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
-
-
-def need(present, reason):
-    if not present:
-        (pytest.fail if os.environ.get("ROSACEA_NO_SKIPS") else pytest.skip)(reason)
-
-
-def need_module(name):
-    need(importlib.util.find_spec(name), f"{name} is not installed")
 
 
 @pytest.fixture(scope="session")
@@ -67,10 +61,3 @@ def command(capsys):
         return code, *capsys.readouterr()
 
     return run
-
-
-def write_files(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    return folder

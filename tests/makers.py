@@ -3,10 +3,13 @@
 import io
 import struct
 import zipfile
+import zlib
 
 import numpy as np
 from PIL import Image, ImageCms
 
+from rosacea import Workspace
+from rosacea.datasets import loading, sources
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.photos import colour
 
@@ -77,3 +80,26 @@ def oriented(pixels, orientation):
 
 def resized(pixels, width, height=None):
     return np.asarray(Image.fromarray(pixels).resize((width, height or width), Image.LANCZOS))
+
+
+def png(width, height, depth=8, rows=()):
+    def chunk(kind, body):
+        return (
+            struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        )
+
+    head = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, depth, 2, 0, 0, 0))
+    body = zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows))
+    return b"\x89PNG\r\n\x1a\n" + head + chunk(b"IDAT", body) + chunk(b"IEND", b"")
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def upload(files, **classes):
+    found = sources.of_uploads([("up.zip", zipped(files))], sources.Limits())
+    return loading.assemble("up", found, Workspace(), classes)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import rosacea
 from rosacea.core.paths import EXAMPLES
+from rosacea.datasets.dataset import Dataset
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.selfcheck import wording
 from tests.makers import saved
@@ -55,7 +56,7 @@ def test_a_format_that_the_browser_lacks_gets_advice(offline_page, visit, red):
 def test_a_retrained_model_gives_its_own_numbers_and_its_name_stays_text(
     npm, command, visit, tmp_path
 ):
-    model = rosacea.train(rosacea.api.Dataset("</pre><img src=x>", demo().cases, synthetic=True))
+    model = rosacea.train(Dataset("</pre><img src=x>", demo().cases, synthetic=True))
     model.save(tmp_path / "m.onnx")
     assert command("export", tmp_path / "m.html", "--model", tmp_path / "m.onnx")[0] == 0
     page = visit((tmp_path / "m.html").as_uri())

@@ -11,7 +11,7 @@ from rosacea.cli import main as cli
 from rosacea.core.paths import EXAMPLES
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.methods.catalogue import METHODS
-from tests.conftest import write_files
+from tests.makers import write_files
 
 COUNTS = ("tp", "fp", "tn", "fn", "unclear", "unusable")
 RED, CLEAR = EXAMPLES / "red.jpg", EXAMPLES / "clear.jpg"

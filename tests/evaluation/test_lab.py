@@ -3,19 +3,12 @@
 import pytest
 
 from rosacea import RosaceaError
-from rosacea.core.memory import MB, Budget, Busy
+from rosacea.core.memory import Busy
 from rosacea.core.workspace import silent
 from rosacea.evaluation import lab
 from rosacea.evaluation.lab import Lab
 from rosacea.methods.catalogue import method
-from tests.test_photo import png
-
-
-def test_work_that_does_not_fit_is_turned_away_until_there_is_room():
-    budget = Budget(0, least=3000 * MB)
-    with budget.room(2000 * MB), pytest.raises(Busy), budget.room(2000 * MB, patience=0):
-        pass
-    assert budget.take(2000 * MB)
+from tests.makers import png
 
 
 def test_a_hosted_server_runs_one_job_at_a_time(monkeypatch):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import rosacea
 from rosacea.core.paths import EXAMPLES
 from rosacea.datasets.synthetic.demo import demo
-from tests.browser.conftest import scrolls_sideways
+from tests.browsing import scrolls_sideways
 from tests.makers import zipped
 from tests.serving import DESKTOP, PHONE, give
 

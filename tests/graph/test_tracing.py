@@ -65,7 +65,3 @@ def test_the_graph_reduces_a_large_photo_as_the_decoder_does(size, red):
     assert rosacea.check(large).similarity == pytest.approx(
         tuple(rosacea.check(saved(large, "BMP")).similarity), abs=1e-4
     )
-
-
-def test_every_feature_is_shared_out_in_full():
-    np.testing.assert_allclose(layout.region_shares().sum(axis=1), 1, atol=1e-6)

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from rosacea.core.paths import EXAMPLES, ROOT
 from tests import serving
-from tests.conftest import need
+from tests.needs import need
 
 
 def pip(*arguments):

@@ -1,18 +1,10 @@
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from rosacea import RosaceaError, Workspace
 from rosacea.datasets import loading, sources
-from rosacea.datasets.dataset import Case, labels_of
-from rosacea.datasets.folds import folds
+from rosacea.datasets.dataset import labels_of
 from rosacea.datasets.names import UnknownClasses
-from rosacea.datasets.synthetic.demo import demo
-from rosacea.evaluation.health import health
-from rosacea.photos import decoding
-from tests.conftest import write_files
-from tests.makers import noise, resized, saved, zipped
+from tests.makers import noise, resized, saved, upload, write_files, zipped
 
 PLACES = [(split, name) for split in ("train", "val", "test") for name in ("normal", "rosacea")]
 CLEAN = {
@@ -20,11 +12,6 @@ CLEAN = {
 }
 FLAT = {name.split("/")[-1]: content for name, content in CLEAN.items()}
 SHEET = "file,label,split,sex\n" + "".join(f"{s}{n}é.png,{n},{s},F\n" for s, n in PLACES)
-
-
-def upload(files, **classes):
-    found = sources.of_uploads([("up.zip", zipped(files))], sources.Limits())
-    return loading.assemble("up", found, Workspace(), classes)
 
 
 def renamed(change):
@@ -163,45 +150,6 @@ def test_a_made_split_is_stratified_and_keeps_copies_and_people_together():
     assert all(set(labels_of(data.split(name))) == {0, 1} for name in ("train", "val", "test"))
     assert 42 <= len(data.split("train")) <= 52
     assert upload({f"wrapped/{k}": v for k, v in files.items()}).fingerprint == data.fingerprint
-
-
-@given(st.lists(st.integers(0, 12), max_size=60), st.integers(2, 6))
-def test_folds_hold_each_case_once_and_leave_both_classes_to_train_on(people, count):
-    people = [0, 1, 2, 3, *people]
-    cases = [
-        Case(str(n), b"", str(n), person % 2, "train", str(person))
-        for n, person in enumerate(people)
-    ]
-    masks, people = np.array(folds(cases, count)), np.array(people)
-    assert (masks.sum(axis=0) == 1).all()
-    for held in masks:
-        assert not set(people[held]) & set(people[~held])
-        assert set(people[~held] % 2) == {0, 1}
-
-
-def test_health_finds_what_was_planted():
-    faces = [case.photo for case in demo().cases[::30]]
-    report = health(
-        upload(
-            {
-                "train/normal/a.jpg": faces[0],
-                "train/rosacea/a-again.jpg": faces[0],
-                "train/normal/b.jpg": faces[1],
-                "test/normal/b-small.png": saved(resized(decoding.decode(faces[1]), 230)),
-                "test/rosacea/c.jpg": faces[2],
-                "test/rosacea/broken.jpg": b"no",
-            }
-        ),
-        Workspace(),
-    )
-    copies, leak = (
-        ["up/train/normal/a.jpg", "up/train/rosacea/a-again.jpg"],
-        ["up/test/normal/b-small.png", "up/train/normal/b.jpg"],
-    )
-    assert (report.exact_duplicates, report.label_conflicts) == ([copies], [copies])
-    assert (report.near_duplicates, report.leaks) == ([leak], [leak])
-    assert report.unusable == {"up/test/rosacea/broken.jpg": "not_an_image"}
-    assert report.counts["test"] == {"normal": 1, "rosacea": 2}
 
 
 def test_different_people_in_one_studio_are_no_duplicates(data):

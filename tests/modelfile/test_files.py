@@ -16,10 +16,9 @@ from rosacea.core.paths import EXAMPLES, ROOT, SHIPPED_MODEL
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.modelfile import sealing, stored
 from rosacea.photos import decoding
-from tests.conftest import write_files
-from tests.makers import saved
+from tests.makers import saved, write_files
 
-FIXTURES = Path(__file__).with_name("fixtures")
+FIXTURES = ROOT / "tests" / "fixtures"
 SHIPPED = SHIPPED_MODEL.read_bytes()
 
 

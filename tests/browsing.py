@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from rosacea.modelfile import stored
 from rosacea.selfcheck import offline
 from tests import serving
-from tests.conftest import need
+from tests.needs import need
 
 expect.set_options(timeout=30_000)
 

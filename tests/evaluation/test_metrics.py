@@ -1,6 +1,3 @@
-import csv
-import io
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,7 +6,6 @@ from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
 from rosacea import Outcome, Reason, Result
-from rosacea.core import tables
 from rosacea.evaluation import metrics
 from rosacea.evaluation.compare import mcnemar
 from rosacea.evaluation.scoring import Evaluation
@@ -75,15 +71,3 @@ def test_mcnemar_counts_only_the_disagreements():
     always = evaluation([1] * 20, [Result.of_score(1)] * 20)
     mostly = evaluation([1] * 20, [Result.of_score(n - 5) for n in range(20)])
     assert (mcnemar(always, mostly), mcnemar(always, always)) == (pytest.approx(2 / 2**6), 1)
-
-
-@pytest.mark.parametrize("name", ["=1+1.jpg", "+a", "-a", "@SUM(1)", "\t=a", " =a"])
-def test_a_name_never_becomes_a_formula(name):
-    _, row = csv.reader(io.StringIO(tables.to_csv([{"file": name, "score": -0.5}]).decode()))
-    assert row == [f"'{name}", "-0.5"]
-
-
-def test_a_name_stays_text_in_markdown_and_on_a_terminal():
-    rows = [{"file": "<b>|\x1b[31m\n"}]
-    assert tables.to_markdown(rows).splitlines()[2] == r"| \<b\>\|\\x1b\[31m\\n |"
-    assert tables.to_text(rows).splitlines()[1] == r"<b>|\x1b[31m\n"

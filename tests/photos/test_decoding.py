@@ -1,5 +1,4 @@
 import struct
-import zlib
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ from PIL import Image, PngImagePlugin
 import rosacea
 from rosacea import Reason, RosaceaError
 from rosacea.photos import decoding
-from tests.makers import in_space, noise, oriented, resized, saved
+from tests.makers import in_space, noise, oriented, png, resized, saved
 
 FORMS = {
     "jpeg": lambda p: saved(p, "JPEG", quality=95),
@@ -31,17 +30,6 @@ FORMS = {
     "broken profile": lambda p: saved(p, icc_profile=b"nonsense"),
     "broken exif": lambda p: saved(p, "JPEG", quality=95, exif=b"Exif\0\0II*\0\x08\0\0\0\xff\xff"),
 }
-
-
-def png(width, height, depth=8, rows=()):
-    def chunk(kind, body):
-        return (
-            struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
-        )
-
-    head = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, depth, 2, 0, 0, 0))
-    body = zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows))
-    return b"\x89PNG\r\n\x1a\n" + head + chunk(b"IDAT", body) + chunk(b"IEND", b"")
 
 
 def jpeg_claiming(width, height, progressive):

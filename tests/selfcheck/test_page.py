@@ -9,7 +9,7 @@ import rosacea
 from rosacea import Reason
 from rosacea.datasets.synthetic import changes
 from rosacea.selfcheck import advice, wording
-from tests.browser.conftest import scrolls_sideways
+from tests.browsing import scrolls_sideways
 from tests.makers import in_space, oriented, resized, saved
 from tests.serving import DESKTOP, give
 

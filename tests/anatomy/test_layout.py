@@ -1,0 +1,7 @@
+import numpy as np
+
+from rosacea.anatomy import layout
+
+
+def test_every_feature_is_shared_out_in_full():
+    np.testing.assert_allclose(layout.region_shares().sum(axis=1), 1, atol=1e-6)

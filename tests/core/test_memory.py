@@ -1,0 +1,10 @@
+import pytest
+
+from rosacea.core.memory import MB, Budget, Busy
+
+
+def test_work_that_does_not_fit_is_turned_away_until_there_is_room():
+    budget = Budget(0, least=3000 * MB)
+    with budget.room(2000 * MB), pytest.raises(Busy), budget.room(2000 * MB, patience=0):
+        pass
+    assert budget.take(2000 * MB)
