@@ -151,7 +151,12 @@ def test_a_wrong_call_names_its_cause_and_writes_nothing(
 
 
 def test_ctrl_c_stops_long_work():
-    command = [sys.executable, "-m", "rosacea", "check", "--json", *[RED] * 5000]
+    # A shell's background job ignores SIGINT and hands that on, so act as a terminal does.
+    script = (
+        "import signal, runpy; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "runpy.run_module('rosacea')"
+    )
+    command = [sys.executable, "-c", script, "check", "--json", *[RED] * 5000]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as process:
