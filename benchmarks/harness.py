@@ -15,10 +15,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pillow_heif
 import psutil
 from PIL import Image, ImageOps
 
 from rosacea.photos import decoding
+
+pillow_heif.register_heif_opener()
 
 
 @dataclass

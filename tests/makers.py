@@ -6,12 +6,15 @@ import zipfile
 import zlib
 
 import numpy as np
+import pillow_heif
 from PIL import Image, ImageCms
 
 from rosacea import Workspace
 from rosacea.datasets import loading, sources
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.photos import colour
+
+pillow_heif.register_heif_opener()
 
 TO_XYZ = {
     "Display P3": [

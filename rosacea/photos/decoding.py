@@ -7,7 +7,6 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
-import pillow_heif
 from PIL import ExifTags, Image, ImageOps
 
 from rosacea.core.errors import RosaceaError
@@ -20,7 +19,7 @@ MAX_BYTES = 80 * 2**20
 # Only baseline JPEG decodes at reduced size. The others need memory for every pixel.
 MAX_MEGAPIXELS = {"JPEG": 210, "progressive JPEG": 51, "HEIF": 51, "other": 25}
 _BYTES_A_PIXEL = {"JPEG": 0.2, "progressive JPEG": 7, "HEIF": 7.5, "WEBP": 18, "AVIF": 14}
-FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
+_OTHER_FORMATS = ("PNG", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
 SUFFIXES = frozenset(
     f".{suffix}"
     for suffix in "jpg jpeg jpe jfif mpo png heic heif hif avif webp tif tiff bmp gif".split()  # noqa: SIM905
@@ -28,10 +27,6 @@ SUFFIXES = frozenset(
 
 PhotoFile = str | os.PathLike[str] | zipfile.Path | bytes | io.BufferedIOBase
 Photo = PhotoFile | np.ndarray | Image.Image
-
-pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-if Image.MAX_IMAGE_PIXELS:
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_MEGAPIXELS["JPEG"] * 10**6)
 
 
 class PhotoError(RosaceaError):
@@ -56,8 +51,9 @@ def decode(photo: Photo, max_side: int = MAX_SIDE) -> np.ndarray:
     data = read(photo)
     with header(data) as image:
         try:
-            scale = _reduction(image, max_side)
-            image.draft(None, (max(image.width // scale, 1), max(image.height // scale, 1)))
+            if image.format == "JPEG":
+                scale = _reduction(image, max_side)
+                image.draft(None, (max(image.width // scale, 1), max(image.height // scale, 1)))
             return _upright_srgb(image, data, max_side)
         except Exception as error:  # Each decoder has its own exceptions for a broken file.
             raise PhotoError(Reason.DAMAGED_FILE) from error
@@ -82,8 +78,8 @@ def read(photo: PhotoFile) -> bytes:
 def header(data: bytes) -> Image.Image:
     """Open a file without decoding it, unless it is no image or has too many pixels."""
     try:
-        image = Image.open(io.BytesIO(data), formats=FORMATS)
-    except Image.UnidentifiedImageError as error:
+        image = _open(data)
+    except SyntaxError as error:  # How a Pillow decoder says that a file is not of its format.
         raise PhotoError(Reason.NOT_AN_IMAGE) from error
     except Image.DecompressionBombError as error:
         raise PhotoError(Reason.TOO_MANY_PIXELS) from error
@@ -99,8 +95,26 @@ def decoding_memory(image: Image.Image) -> int:
     return int(image.width * image.height * _BYTES_A_PIXEL.get(_kind(image), 9))
 
 
+def _open(data: bytes) -> Image.Image:
+    """`Image.open` would need two of Pillow's settings changed, for the whole process.
+
+    Its pixel limit is below a 200-megapixel phone photo, and HEIC has to be registered with it.
+    """
+    stream = io.BytesIO(data)
+    if data.startswith(b"\xff\xd8\xff"):
+        from PIL.JpegImagePlugin import JpegImageFile
+
+        return JpegImageFile(stream)
+    try:
+        return Image.open(stream, formats=_OTHER_FORMATS)
+    except Image.UnidentifiedImageError:
+        from pillow_heif import HeifImageFile
+
+        return HeifImageFile(io.BytesIO(data))
+
+
 def _kind(image: Image.Image) -> str:
-    if image.format in ("JPEG", "MPO"):
+    if image.format == "JPEG":
         return "progressive JPEG" if image.info.get("progressive") else "JPEG"
     return str(image.format)
 

@@ -1,4 +1,6 @@
 import struct
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -156,3 +158,20 @@ def test_a_large_photo_is_reduced_and_keeps_its_result(red):
 def test_a_wrong_array_is_named():
     with pytest.raises(RosaceaError, match="uint8"):
         rosacea.check(np.zeros((9, 9, 3)))
+
+
+def test_pillow_is_left_as_it_was(tmp_path, red):
+    (tmp_path / "a.heic").write_bytes(saved(red, "HEIF"))
+    script = """
+from PIL import Image
+import pillow_heif
+Image.init()
+def settings():
+    options = {k: repr(v) for k, v in vars(pillow_heif.options).items() if k.isupper()}
+    return Image.MAX_IMAGE_PIXELS, list(Image.OPEN), list(Image.SAVE), options
+before = settings()
+import rosacea
+print(rosacea.check("a.heic").outcome, settings() == before)
+"""
+    out = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert out == "resembles_rosacea True\n"
