@@ -1,6 +1,7 @@
 """Rosacea awareness by whitened cosine similarity. Never a diagnosis."""
 
 import os
+from typing import TYPE_CHECKING
 
 # onnxruntime reads this when it is imported, and otherwise reports its use to its makers.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -12,11 +13,15 @@ from rosacea.core.version import __version__
 from rosacea.core.workspace import Workspace
 from rosacea.modelfile.stored import load
 
+if TYPE_CHECKING:
+    from rosacea.classifier.whitened_cosine import WhitenedCosineClassifier
+
 __all__ = [
     "Outcome",
     "Reason",
     "Result",
     "RosaceaError",
+    "WhitenedCosineClassifier",
     "Workspace",
     "__version__",
     "check",
@@ -24,3 +29,12 @@ __all__ = [
     "load",
     "train",
 ]
+
+
+def __getattr__(name: str) -> type:
+    """scikit-learn takes longer to import than a check takes, so it waits until it is needed."""
+    if name != "WhitenedCosineClassifier":
+        raise AttributeError(f"module 'rosacea' has no attribute {name!r}")
+    from rosacea.classifier.whitened_cosine import WhitenedCosineClassifier
+
+    return WhitenedCosineClassifier

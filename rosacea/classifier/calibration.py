@@ -6,17 +6,26 @@ import numpy as np
 
 from rosacea.anatomy import layout
 from rosacea.classifier.decision import Fitted
-from rosacea.classifier.whitened_cosine import WhitenedCosine
+from rosacea.classifier.similarity import score, whitened_cosine
+from rosacea.classifier.whitened_cosine import WhitenedCosineClassifier
+from rosacea.core.results import NORMAL, ROSACEA
 
+# These were chosen on the development photos.
 CLEARED = 0.93
 """The share of held-out normal faces that fall below the band, at most."""
 MISSED = 0.02
 """The share of held-out rosacea faces that fall below it, at most."""
+MILDEST = 0.05
+"""The gap between the classes ends at this quantile of the rosacea faces."""
 INTO_THE_GAP = 0.15
 """Where the classes do not overlap, the band moves this share of the way across the gap.
 
 It stays near the normal faces because rosacea in new photos is often milder than in training.
 """
+NARROWEST = 0.01
+"""The band reaches at least this far to each side of 0."""
+ORIGIN_RANGE = (0.05, 0.95)
+"""The origin stays clear of both means, since a mean at the origin has no direction."""
 
 
 def fit(
@@ -27,34 +36,52 @@ def fit(
     shrinkage: float,
     false_alarms: float,
 ) -> tuple[Fitted, np.ndarray]:
-    """Return the fitted values, and each face's similarities (n, 2) when it was held out."""
-    groups, variances = layout.groups(), x.var(axis=0)
-    ridge = np.array([variances[groups == group].mean() for group in groups])
-    nuisance = nuisance + np.diag(shrinkage * ridge + 1e-6)
-    models = [WhitenedCosine(origin=0, nuisance=nuisance).fit(x[~f], labels[~f]) for f in folds]
+    """Return the fitted values, and each face's score (n,) when it was held out."""
+    nuisance = nuisance + np.diag(shrinkage * _ridge(x, layout.groups()) + 1e-6)
+    classifier = WhitenedCosineClassifier(nuisance=nuisance)
+    whole = _parts(classifier.fit(x, labels))
+    without = [_parts(classifier.fit(x[~held], labels[~held])) for held in folds]
 
     # The origin goes where the band's middle is, so that a verdict agrees with the similarities.
-    along = np.empty(len(x))
-    for held, model in zip(folds, models, strict=True):
-        direction = model.whitening_ @ (model.means_[1] @ model.whitening_)
-        along[held] = (x[held] - model.origin_) @ direction / (model.means_[1] @ direction + 1e-30)
-    origin = float(np.clip(np.mean(_band(along, labels, false_alarms)), 0.05, 0.95))
+    positions, scores = np.empty(len(x)), np.empty(len(x))
+    for held, (means, whitening) in zip(folds, without, strict=True):
+        positions[held] = _position(x[held], means, whitening)
+    share = np.clip(band(positions, labels, false_alarms).mean(), *ORIGIN_RANGE)
 
-    similarity = np.empty((len(x), 2))
-    for held in folds:
-        model = WhitenedCosine(origin=origin, nuisance=nuisance).fit(x[~held], labels[~held])
-        similarity[held] = model.similarity(x[held])
-    low, high = _band(similarity[:, 1] - similarity[:, 0], labels, false_alarms)
+    def origin(means: np.ndarray) -> np.ndarray:
+        return means[NORMAL] + share * (means[ROSACEA] - means[NORMAL])
 
-    model = WhitenedCosine(origin=origin, nuisance=nuisance).fit(x, labels)
-    whitening = np.zeros_like(nuisance)
-    whitening[:, : model.whitening_.shape[1]] = model.whitening_
-    band = np.array([min(low, -0.01), max(high, 0.01)])
-    return Fitted(model.origin_, model.means_, whitening, band), similarity
+    for held, (means, whitening) in zip(folds, without, strict=True):
+        scores[held] = score(
+            whitened_cosine(x[held] - origin(means), means - origin(means), whitening)
+        )
+    low, high = band(scores, labels, false_alarms)
+
+    means, whitening = whole
+    square = np.pad(whitening, ((0, 0), (0, x.shape[1] - whitening.shape[1])))
+    edges = np.array([min(low, -NARROWEST), max(high, NARROWEST)])
+    return Fitted(origin(means), means - origin(means), square, edges), scores
 
 
-def _band(scores: np.ndarray, labels: np.ndarray, false_alarms: float) -> np.ndarray:
-    normal, rosacea = scores[labels == 0], scores[labels == 1]
+def band(scores: np.ndarray, labels: np.ndarray, false_alarms: float) -> np.ndarray:
+    """The lowest and highest score that is too close to call."""
+    normal, rosacea = scores[labels == NORMAL], scores[labels == ROSACEA]
     high = np.quantile(normal, 1 - false_alarms)
     low = min(np.quantile(normal, CLEARED), np.quantile(rosacea, MISSED), high)
-    return np.array([low, high]) + INTO_THE_GAP * max(np.quantile(rosacea, 0.05) - high, 0)
+    return np.array([low, high]) + INTO_THE_GAP * max(np.quantile(rosacea, MILDEST) - high, 0)
+
+
+def _parts(classifier: WhitenedCosineClassifier) -> tuple[np.ndarray, np.ndarray]:
+    return classifier.means_, classifier.whitening_
+
+
+def _ridge(x: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """For each feature, the mean variance of its kind. Features of one kind share a unit."""
+    variances = x.var(axis=0)
+    return np.array([variances[kinds == kind].mean() for kind in kinds])
+
+
+def _position(x: np.ndarray, means: np.ndarray, whitening: np.ndarray) -> np.ndarray:
+    """How far along each sample lies after whitening, from the normal mean at 0 to rosacea at 1."""
+    step = (means[ROSACEA] - means[NORMAL]) @ whitening
+    return (x - means[NORMAL]) @ whitening @ step / (step @ step + 1e-30)

@@ -6,7 +6,7 @@ This is array-API code: it runs on NumPy for cached features, and traces into th
 from typing import Any, NamedTuple
 
 from rosacea.anatomy import layout
-from rosacea.classifier.whitened_cosine import contributions, whitened_cosine
+from rosacea.classifier.similarity import contributions, score, whitened_cosine
 from rosacea.core.results import Outcome, Reason
 
 EVEN_REDNESS = 0.28
@@ -19,7 +19,7 @@ class Fitted(NamedTuple):
     origin: Any
     """(features,)"""
     means: Any
-    """(2, features), measured from the origin."""
+    """(classes, features), measured from the origin."""
     whitening: Any
     """(features, features)"""
     band: Any
@@ -38,15 +38,15 @@ def decide(features: Any, even_redness: Any, fitted: Fitted) -> Decision:
     xp = features.__array_namespace__()
     x = features - fitted.origin
     similarity = whitened_cosine(x, fitted.means, fitted.whitening)
-    outcome, reason = outcomes(similarity[:, 1] - similarity[:, 0], even_redness, fitted.band)
+    outcome, reason = outcomes(score(similarity), even_redness, fitted.band)
     shares = contributions(x, fitted.means, fitted.whitening)
     return Decision(similarity, outcome, reason, shares @ xp.asarray(layout.region_shares()))
 
 
-def outcomes(score: Any, even_redness: Any, band: Any) -> tuple[Any, Any]:
+def outcomes(scores: Any, even_redness: Any, band: Any) -> tuple[Any, Any]:
     """Return each face's outcome and reason."""
-    xp = score.__array_namespace__()
-    low, high = score < band[0], score > band[1]
+    xp = scores.__array_namespace__()
+    low, high = scores < band[0], scores > band[1]
     held = low & (even_redness > EVEN_REDNESS)
     outcome = int(Outcome.UNCLEAR) + xp.astype(high, xp.int64) - xp.astype(low & ~held, xp.int64)
     return outcome, xp.astype(held, xp.int64) * int(Reason.EVEN_REDNESS)

@@ -1,84 +1,122 @@
-"""Algorithm 1 of "Interpretable Automatic Rosacea Detection with Whitened Cosine Similarity".
+"""Algorithm 1 of the paper, as a scikit-learn classifier."""
 
-arXiv:2504.08073. The screening model runs it on skin features. The `paper` method runs it on
-pixels, written as coordinates in the span of the training photos, where all of W lies.
-"""
-
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
+from rosacea.classifier.covariance import principal_axes
+from rosacea.classifier.similarity import whitened_cosine
 from rosacea.core.errors import RosaceaError
 
 
-def whitened_cosine(x: Any, means: Any, whitening: Any) -> Any:
-    """Equation 1 for samples (n, d), class means (2, d) and W (d, k), as (n, 2).
+class WhitenedCosineClassifier(ClassifierMixin, BaseEstimator):
+    """Give a sample the class whose mean is at the smallest angle to it, after whitening.
 
-    Takes any array-API arrays, so that the same lines trace into the ONNX graph.
-    """
-    x, means = x @ whitening, means @ whitening
-    return (x / _norms(x)) @ (means / _norms(means)).T
-
-
-def contributions(x: Any, means: Any, whitening: Any) -> Any:
-    """Each input's term (n, d) in the rosacea similarity minus the normal similarity."""
-    normal_and_rosacea = templates(means, whitening)
-    return x * (normal_and_rosacea[1, :] - normal_and_rosacea[0, :]) / _norms(x @ whitening)
-
-
-def templates(means: Any, whitening: Any) -> Any:
-    """Σ⁺M / ‖WᵀM‖ as (2, d). A sample's product with one is its similarity times ‖Wᵀx‖."""
-    means = means @ whitening
-    return (means / _norms(means)) @ whitening.T
-
-
-def _norms(rows: Any) -> Any:
-    xp = rows.__array_namespace__()
-    return xp.sqrt(xp.sum(rows * rows, axis=1, keepdims=True)) + 1e-30
-
-
-@dataclass
-class WhitenedCosine:
-    """Compares a sample with the two class means after whitening. The defaults are the paper's.
+    With Σ = ΦΛΦᵀ the covariance of all training samples and W = ΦΛ^-1/2, the similarity of a
+    sample x to the class mean M is cos(Wᵀx, WᵀM). Directions in which no training sample varies
+    are left out of W. The defaults are the paper's.
 
     Parameters
     ----------
-    shrinkage : move the covariance this share (0 to 1) of the way to its mean variance times I.
-    origin : measure angles from this share (0 to 1) of the way from the normal mean to the
-        rosacea mean; None measures them from zero.
-    nuisance : (d, d) covariance of variation to discount, added to that of the samples.
+    shrinkage : float from 0 to 1, default=0.0
+        Move each eigenvalue of Σ this share of the way to their mean.
+    origin : array of shape (n_features,), default=None
+        The point from which angles are measured. None is zero: the samples are not centred.
+    nuisance : array of shape (n_features, n_features), default=None
+        The covariance of variation that should not count, such as a change of light.
+        It is added to Σ.
+
+    Attributes
+    ----------
+    classes_ : array of shape (n_classes,)
+        The labels, sorted.
+    origin_ : array of shape (n_features,)
+    means_ : array of shape (n_classes, n_features)
+        The class means, less `origin_`.
+    whitening_ : array of shape (n_features, n_directions)
+        W.
+    n_features_in_ : int
+    feature_names_in_ : array of shape (n_features,)
+        Only after a fit to a table whose columns have names.
+
+    References
+    ----------
+    Chengyu Yang and Chengjun Liu, "Interpretable Automatic Rosacea Detection with Whitened Cosine
+    Similarity", arXiv:2504.08073 (2025), Algorithm 1.
+
+    Examples
+    --------
+    >>> from rosacea import WhitenedCosineClassifier
+    >>> X = [[2, 0], [4, 0], [0, 2], [0, 4], [-2, -2], [-4, -4]]
+    >>> y = ["acne", "acne", "normal", "normal", "rosacea", "rosacea"]
+    >>> classifier = WhitenedCosineClassifier().fit(X, y)
+    >>> classifier.predict([[1, 9], [-1, -2]]).tolist()
+    ['normal', 'rosacea']
+    >>> classifier.similarity([[0, 3]]).round(2).tolist()
+    [[-0.5, 1.0, -0.5]]
     """
 
-    shrinkage: float = 0.0
-    origin: float | None = None
-    nuisance: np.ndarray | None = None
+    def __init__(
+        self,
+        shrinkage: float = 0.0,
+        origin: ArrayLike | None = None,
+        nuisance: ArrayLike | None = None,
+    ) -> None:
+        self.shrinkage = shrinkage
+        self.origin = origin
+        self.nuisance = nuisance
 
-    def fit(self, samples: np.ndarray, labels: np.ndarray) -> Self:
-        """Fit to samples (n, d) with labels (n,) of 0 for normal and 1 for rosacea."""
-        if set(np.unique(labels)) != {0, 1}:
-            raise RosaceaError("Training needs at least one usable photo of each class.")
-        x = np.asarray(samples, np.float64)
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn from samples X (n_samples, n_features) and their labels y (n_samples,).
 
-        means = np.stack([x[labels == 0].mean(axis=0), x[labels == 1].mean(axis=0)])
-        centred = x - x.mean(axis=0)
-        covariance = centred.T @ centred / (len(x) - 1)
-        if self.nuisance is not None:
-            covariance += self.nuisance
-        variances, vectors = np.linalg.eigh(covariance)
-        kept = variances > max(variances[-1], 0) * 1e-13
-        if not kept.any():
-            raise RosaceaError("The training photos are all the same.")
-        variances, vectors = variances[kept], vectors[:, kept]
+        A sample of weight 2 counts as two samples. Only the ratios of the weights matter.
+        """
+        x, labels, weights = self._checked(X, y, sample_weight)
+
+        self.classes_ = np.unique(labels)
+        means = np.array([np.average(x, 0, weights * (labels == each)) for each in self.classes_])
+
+        variances, axes = principal_axes(x, weights, self.nuisance)
         variances += self.shrinkage * (variances.mean() - variances)
+        self.whitening_ = axes / np.sqrt(variances)
 
-        self.whitening_ = vectors / np.sqrt(variances)
-        self.origin_ = np.zeros(x.shape[1])
-        if self.origin is not None:
-            self.origin_ = means[0] + self.origin * (means[1] - means[0])
+        self.origin_ = np.zeros(x.shape[1]) if self.origin is None else np.array(self.origin, float)
         self.means_ = means - self.origin_
         return self
 
-    def similarity(self, samples: np.ndarray) -> np.ndarray:
-        """Return (n, 2): the similarity to each mean. A sample's class is that of the larger."""
-        return whitened_cosine(samples - self.origin_, self.means_, self.whitening_)
+    def similarity(self, X: ArrayLike) -> np.ndarray:
+        """Return each sample's similarity to each class, (n_samples, n_classes), from -1 to 1."""
+        check_is_fitted(self)
+        x = validate_data(self, X, dtype=np.float64, reset=False)
+        return whitened_cosine(x - self.origin_, self.means_, self.whitening_)
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """Return the similarities or, for two classes, the second less the first, (n_samples,)."""
+        similarity = self.similarity(X)
+        return similarity[:, 1] - similarity[:, 0] if len(self.classes_) == 2 else similarity
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return each sample's most similar class, (n_samples,). A tie goes to the first."""
+        nearest = self.similarity(X).argmax(axis=1)
+        return self.classes_[nearest]
+
+    def _checked(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The samples, labels and weights as arrays, without the samples of weight 0."""
+        x, labels = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+        weights = _check_sample_weight(sample_weight, x, ensure_non_negative=True)
+        counted = weights > 0
+        if (classes := len(np.unique(labels[counted]))) < 2:
+            raise RosaceaError(f"Training needs 2 classes or more, and y has {classes} class.")
+        if not 0 <= self.shrinkage <= 1:
+            raise RosaceaError(f"shrinkage must be from 0 to 1, not {self.shrinkage}.")
+        for name, shape in {"origin": x.shape[1:], "nuisance": x.shape[1:] * 2}.items():
+            if (value := getattr(self, name)) is not None and np.shape(value) != shape:
+                raise RosaceaError(f"{name} must have the shape {shape}, not {np.shape(value)}.")
+        return x[counted], labels[counted], weights[counted]

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 CLASSES = ("normal", "rosacea")
+"""Every model and data set starts with these two classes. Further ones may follow."""
+NORMAL, ROSACEA = range(len(CLASSES))
 
 
 class Code(IntEnum):

@@ -1,16 +1,23 @@
-"""The paper's method, exactly: the whitened cosine on raw, uncentred pixels."""
+"""The paper's method, exactly: the whitened cosine on raw, uncentred pixels.
+
+The classifier gets each photo as coordinates in the span of the training photos, which holds W.
+"""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rosacea.classifier.whitened_cosine import WhitenedCosine, templates, whitened_cosine
+from rosacea.classifier.similarity import templates, whitened_cosine
 from rosacea.core.results import Result, Similarity
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
 from rosacea.methods.pixels.base import PixelMethod, TemplateModel, Training
 from rosacea.methods.pixels.basis import Basis, Query
+
+if TYPE_CHECKING:
+    from rosacea.classifier.whitened_cosine import WhitenedCosineClassifier
 
 
 @dataclass(frozen=True)
@@ -22,15 +29,20 @@ class Paper(PixelMethod):
     shrinkage: float = setting(0.0, 0, 1, "share of the way from each variance to their mean")
 
     def fit(self, data: Dataset, workspace: Workspace) -> "PaperModel":
+        # Here, so that the baselines start without scikit-learn.
+        from rosacea.classifier.whitened_cosine import WhitenedCosineClassifier
+
         training = self.training(data, workspace)
         basis = Basis.fit(training.store, training.rows, workspace, self.components)
         x = basis.project(training.rows, workspace)
-        classifier = WhitenedCosine(shrinkage=self.shrinkage).fit(x, training.labels)
+        classifier = WhitenedCosineClassifier(shrinkage=self.shrinkage).fit(x, training.labels)
         return PaperModel(training, basis, classifier)
 
 
 class PaperModel(TemplateModel):
-    def __init__(self, training: Training, basis: Basis, classifier: WhitenedCosine) -> None:
+    def __init__(
+        self, training: Training, basis: Basis, classifier: "WhitenedCosineClassifier"
+    ) -> None:
         super().__init__(training)
         self.basis, self.classifier = basis, classifier
         self.templates = templates(classifier.means_, classifier.whitening_)

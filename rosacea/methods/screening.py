@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from rosacea.anatomy import layout
-from rosacea.classifier import calibration, decision
+from rosacea.classifier import decision
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.explanation import heat_map, region_map
-from rosacea.classifier.whitened_cosine import templates, whitened_cosine
+from rosacea.classifier.similarity import templates, whitened_cosine
 from rosacea.core.paths import NUISANCE, SHIPPED_MODEL
 from rosacea.core.results import CLASSES, Outcome, Reason, Result
 from rosacea.core.workspace import Workspace
@@ -39,6 +39,8 @@ class Screening(Method):
         self, data: Dataset, workspace: Workspace, nuisance: np.ndarray | None = None
     ) -> "ScreeningModel":
         """`nuisance` is the covariance that cameras, smiles and skin tones cause."""
+        from rosacea.classifier import calibration
+
         train = data.require("train")
         every = measure(train, workspace)
         cases = [case for case, each in zip(train, every, strict=True) if not each.fault]
@@ -47,10 +49,9 @@ class Screening(Method):
 
         (x, even), labels = stacked(measured), labels_of(cases)
         nuisance = np.load(NUISANCE) if nuisance is None else nuisance
-        fitted, similarity = calibration.fit(
+        fitted, scores = calibration.fit(
             x, labels, folds(cases), nuisance, self.shrinkage, self.false_alarms
         )
-        scores = similarity[:, 1] - similarity[:, 0]
         outcomes = np.full(len(train), Outcome.UNUSABLE)
         outcomes[[not each.fault for each in every]] = decision.outcomes(scores, even, fitted.band)[
             0
