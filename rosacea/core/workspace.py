@@ -1,9 +1,11 @@
 """What one researcher's runs share: cached work, a progress report and limits."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -18,6 +20,9 @@ class HasDigest(Protocol):
 T = TypeVar("T")
 Hashed = TypeVar("Hashed", bound=HasDigest)
 R = TypeVar("R")
+
+AHEAD = 8
+"""Items that each worker may be ahead of the caller. Their results wait in memory."""
 
 Progress = Callable[[str, int, int], None]
 """Called with (step, done, total) on the caller's thread. Raising from it cancels the work."""
@@ -52,7 +57,11 @@ class Workspace:
         self.progress(step, 0, len(items))
         pool = ThreadPoolExecutor(self.workers)
         try:
-            for done, result in enumerate(pool.map(work, items), 1):
+            jobs = (pool.submit(work, item) for item in items)
+            started = deque(islice(jobs, AHEAD * self.workers))
+            for done in range(1, len(items) + 1):
+                result = started.popleft().result()
+                started.extend(islice(jobs, 1))
                 self.progress(step, done, len(items))
                 yield result
         finally:

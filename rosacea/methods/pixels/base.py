@@ -16,7 +16,8 @@ from rosacea.methods.pixels.store import Store
 from rosacea.modelfile.card import FEWEST_PEOPLE, Card
 from rosacea.modelfile.model import FRAMING, RECOGNISABLE, Model
 
-BATCH = 100
+BATCH = 50
+"""Photos judged at a time where none is kept. Each takes 0.8 MB at the paper's size."""
 
 
 @dataclass(eq=False)
