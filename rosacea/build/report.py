@@ -30,7 +30,7 @@ TURNS: dict[str, changes.Change] = {
 def share(members: np.ndarray | Sequence[bool]) -> str:
     count, total = int(np.sum(members)), len(members)
     e = metrics.proportion(count, total)
-    return f"{count} = {e.value:.1%} ({e.low * 100:.1f} to {e.high * 100:.1f})" if e else "–"
+    return f"{count} = {e.percent()}" if e else "–"
 
 
 def counted(outcomes: np.ndarray) -> dict[str, object]:

@@ -98,11 +98,7 @@ class Comparison:
             "method": name,
             "tp/fp": f"{counts['tp']}/{counts['fp']}",
             "no verdict": counts["unclear"] + counts["unusable"],
-            **{
-                metric: e and f"{e.value:.3f} ({e.low:.2f}-{e.high:.2f})"
-                for metric, e in evaluation.metrics.items()
-                if metric != "specificity"
-            },
+            **{metric: e for metric, e in evaluation.metrics.items() if metric != "specificity"},
             "p": None if p is None else f"{p:.2g}",
             "seconds": f"{self.runs[name].seconds:.1f}",
         }

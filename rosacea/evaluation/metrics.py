@@ -1,7 +1,6 @@
-"""Figures with 95% intervals.
+"""Figures with 95% intervals, on NumPy alone: SciPy's statistics take half a second to import.
 
-These need NumPy alone: importing SciPy's statistics costs a tenth of the time and memory that
-the paper's whole experiment takes. The tests hold each against SciPy or scikit-learn.
+The tests hold each against SciPy or scikit-learn.
 """
 
 from typing import NamedTuple
@@ -9,15 +8,24 @@ from typing import NamedTuple
 import numpy as np
 
 Z = 1.959963984540054
+"""95% of a normal distribution lies within this many standard deviations of its mean."""
 
 
 class Estimate(NamedTuple):
+    """A figure with its 95% interval."""
+
     value: float
     low: float
     high: float
 
+    def interval(self, digits: int = 3, scale: int = 1) -> str:
+        return f"{self.low * scale:.{digits}f} to {self.high * scale:.{digits}f}"
+
+    def percent(self) -> str:
+        return f"{self.value:.1%} ({self.interval(1, 100)})"
+
     def __str__(self) -> str:
-        return f"{self.value:.3f} ({self.low:.3f} to {self.high:.3f})"
+        return f"{self.value:.3f} ({self.interval()})"
 
 
 def proportion(count: int, total: int) -> Estimate | None:
