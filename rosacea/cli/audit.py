@@ -14,10 +14,12 @@ def run(args: Namespace) -> None:
     model = None if method else api.as_model(args.model)
     workspace = options.workspace(args, model.card.method if model else args.method)
     data = options.dataset(args, workspace)
-    cases = data.require(args.split or ("test" if method else data.held_out))
-    report = audit(method.fit(data, workspace) if method else api.as_model(model), cases, workspace)
+    split = args.split or ("test" if method else data.held_out)
+    report = audit(
+        method.fit(data, workspace) if method else api.as_model(model), data, split, workspace
+    )
     if args.json:
-        print(json.dumps({**report.to_dict(), "synthetic": data.synthetic}))
+        print(json.dumps(report.to_dict()))
         return
     for finding in report.findings:
         print(f"{finding.title}: {finding.status}\n{finding.sentence}")
@@ -26,7 +28,4 @@ def run(args: Namespace) -> None:
             for name, estimate in finding.values.items()
         ]
         print(f"{tables.to_text(rows)}\n" if rows else "")
-    verdict = "passes" if report.passed else "fails"
-    print(
-        f"The model {verdict} the audit on {report.photos}{' synthetic' * data.synthetic} photos."
-    )
+    print(report.verdict)

@@ -3,7 +3,6 @@
 The rules see only a model's verdicts. They know nothing of its method.
 """
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -13,7 +12,7 @@ from PIL import Image, ImageFilter
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Outcome
 from rosacea.core.workspace import Workspace
-from rosacea.datasets.dataset import Case, labels_of
+from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.synthetic import paint
 from rosacea.datasets.synthetic.changes import CHANGES
 from rosacea.evaluation import metrics
@@ -51,10 +50,18 @@ class Finding:
 class Audit:
     photos: int
     findings: list[Finding]
+    synthetic: bool = False
 
     @property
     def passed(self) -> bool:
         return all(finding.passed for finding in self.findings if finding.of_model)
+
+    @property
+    def verdict(self) -> str:
+        photos = "synthetic photos" if self.synthetic else "photos"
+        return (
+            f"The model {'passes' if self.passed else 'fails'} the audit on {self.photos} {photos}."
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {"passed": self.passed, **asdict(self)}
@@ -69,9 +76,11 @@ class _Trial:
     properties: tuple[float, ...]
 
 
-def audit(model: Model, cases: Sequence[Case], workspace: Workspace, each_class: int = 50) -> Audit:
-    """Audit on held-out cases, of which at most `each_class` of each class are drawn."""
-    by_content = sorted(cases, key=lambda case: case.digest)
+def audit(
+    model: Model, data: Dataset, split: str, workspace: Workspace, each_class: int = 50
+) -> Audit:
+    """Audit on a held-out split, from which at most `each_class` photos of each class are drawn."""
+    by_content = sorted(data.require(split), key=lambda case: case.digest)
     drawn = [
         case
         for label in (0, 1)
@@ -81,7 +90,9 @@ def audit(model: Model, cases: Sequence[Case], workspace: Workspace, each_class:
         raise RosaceaError("The audit needs held-out photos of both classes.")
     done = workspace.map("Auditing", lambda case: _trial(model, case, workspace), drawn)
     trials = [trial for trial in done if trial]
-    return Audit(len(trials), [_stability(trials), _without_skin(trials), _shortcuts(trials)])
+    return Audit(
+        len(trials), [_stability(trials), _without_skin(trials), _shortcuts(trials)], data.synthetic
+    )
 
 
 def _trial(model: Model, case: Case, workspace: Workspace) -> _Trial | None:

@@ -34,7 +34,7 @@ def test_a_planted_shortcut_fails(mark, named):
     data = planted(mark)
     model = rosacea.train(data, "pca", size=32)
     assert rosacea.evaluate(model, data).metrics["accuracy"].value > 0.9
-    report = audit(model, data.split("test"), Workspace())
+    report = audit(model, data, "test", Workspace())
     assert not report.passed
     assert not report.findings[1].passed
     assert named in report.findings[2].values

@@ -101,16 +101,10 @@ def audited(number: int, run: Run, split: str) -> None:
         f"audit {split}",
         number,
         "Run the audit",
-        lambda workspace: audit(run.model, run.data.split(split), workspace, each_class),
+        lambda workspace: audit(run.model, run.data, split, workspace, each_class),
     )
     if report:
-        synthetic = " synthetic" * run.data.synthetic
-        st.html(
-            markup.parts().notice(
-                f"The model {'passes' if report.passed else 'fails'} the audit on "
-                f"{report.photos}{synthetic} photos."
-            )
-        )
+        st.html(markup.parts().notice(report.verdict))
         for finding in report.findings:
             st.subheader(f"{finding.title}: {finding.status}")
             jobs.show("text", finding.sentence)
