@@ -6,51 +6,119 @@ from typing import TYPE_CHECKING, Any
 from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
+from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
-from rosacea.modelfile.stored import load, shipped
+from rosacea.modelfile.stored import ModelOrFile
 from rosacea.photos.decoding import Photo
 
 if TYPE_CHECKING:
     from rosacea.evaluation.scoring import Evaluation
 
 Data = Dataset | str | os.PathLike[str]
-ModelOrFile = Model | str | os.PathLike[str] | None
 
 
 def check(photo: Photo, model: ModelOrFile = None) -> Result:
-    """Judge a path, a file's bytes, an open file, a PIL image or a uint8 array."""
-    return as_model(model).check(photo)
+    """Judge one photo. Nothing of it is kept.
+
+    Parameters
+    ----------
+    photo : path, bytes, open file, PIL image, or uint8 array of shape (height, width, 3)
+        An array is taken to be sRGB.
+    model : model or path of a model file, default=None
+        None is the model that comes with the package.
+
+    Returns
+    -------
+    Result
+        A file that cannot be read, like a face that cannot be judged, is `unusable`.
+
+    Examples
+    --------
+    >>> import rosacea
+    >>> result = rosacea.check("selfie.jpg")
+    >>> print(result.outcome, result.similarity.rosacea > result.similarity.normal)
+    resembles_rosacea True
+    >>> print(rosacea.check(b"no photo").reason)
+    not_an_image
+    """
+    return stored.resolve(model).check(photo)
 
 
 def train(
     data: Data, method: str = "screening", *, workspace: Workspace | None = None, **settings: Any
 ) -> Model:
-    """Fit a method to the train split, or to every photo of data that has no splits."""
+    """Fit a method to the train split, or to every photo of data that has no splits.
+
+    Parameters
+    ----------
+    data : path of a folder or ZIP file
+        Labelled photos, laid out as docs/researchers.md says.
+    method : str, default="screening"
+        One of those that `rosacea methods` lists.
+    workspace : Workspace, default=None
+        Keeps the work on each photo for later calls.
+    **settings
+        The method's settings, such as `shrinkage=1.0`.
+
+    Returns
+    -------
+    Model
+        It has `check(photo)`, `save(path)` and `card`.
+
+    Examples
+    --------
+    >>> import rosacea
+    >>> model = rosacea.train("photos", "paper", size=32)
+    >>> model.card.photos
+    [66, 66]
+    >>> model.save("mine.onnx")
+    """
+    from rosacea.evaluation import runs
     from rosacea.methods import catalogue
 
     workspace = workspace or Workspace()
-    chosen, data = catalogue.method(method, **settings), as_dataset(data, workspace)
-    return chosen.fit(data if data.own_splits else data.holding_out([]), workspace)
+    return runs.train(catalogue.method(method, **settings), _dataset(data, workspace), workspace)
 
 
 def evaluate(
     model: ModelOrFile, data: Data, split: str | None = None, *, workspace: Workspace | None = None
 ) -> "Evaluation":
-    """Judge the test split, or all of data that has no splits. None is the shipped model."""
+    """Measure a model on labelled photos.
+
+    Parameters
+    ----------
+    model : model, path of a model file, or None
+        None is the model that comes with the package.
+    data : path of a folder or ZIP file
+    split : {"train", "val", "test", "all"}, default=None
+        None is the test split, or all of data that has no splits.
+    workspace : Workspace, default=None
+        Keeps the work on each photo for later calls.
+
+    Returns
+    -------
+    Evaluation
+        It has `counts`, and `metrics` with 95% intervals. Iterating gives each case and its result.
+
+    Examples
+    --------
+    >>> import rosacea
+    >>> evaluation = rosacea.evaluate(None, "photos")
+    >>> sum(evaluation.counts.values())
+    32
+    >>> recall = evaluation.metrics["recall"]
+    >>> recall.low < recall.value <= recall.high
+    True
+    """
     from rosacea.evaluation import runs
 
     workspace = workspace or Workspace()
-    model, data = as_model(model), as_dataset(data, workspace)
-    return runs.evaluate(model, data, split or data.held_out, workspace)
+    model, data = stored.resolve(model), _dataset(data, workspace)
+    model, split = runs.model_and_split(model, data, split, workspace)
+    return runs.evaluate(model, data, split, workspace)
 
 
-def as_model(model: ModelOrFile) -> Model:
-    if model is None:
-        return shipped()
-    return model if isinstance(model, Model) else load(model)
-
-
-def as_dataset(data: Data, workspace: Workspace) -> Dataset:
+def _dataset(data: Data, workspace: Workspace) -> Dataset:
     from rosacea.datasets import loading
 
     return data if isinstance(data, Dataset) else loading.load(data, workspace)

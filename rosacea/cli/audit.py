@@ -3,21 +3,18 @@
 import json
 from argparse import Namespace
 
-from rosacea import api
 from rosacea.cli import options
 from rosacea.core import tables
+from rosacea.evaluation import runs
 from rosacea.evaluation.audit import audit
 
 
 def run(args: Namespace) -> None:
-    method = options.method(args)
-    model = None if method else api.as_model(args.model)
-    workspace = options.workspace(args, model.card.method if model else args.method)
+    subject = options.subject(args)
+    workspace = options.workspace(args, subject)
     data = options.dataset(args, workspace)
-    split = args.split or ("test" if method else data.held_out)
-    report = audit(
-        method.fit(data, workspace) if method else api.as_model(model), data, split, workspace
-    )
+    model, split = runs.model_and_split(subject, data, args.split, workspace)
+    report = audit(model, data, split, workspace)
     if args.json:
         print(json.dumps(report.to_dict()))
         return

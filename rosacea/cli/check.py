@@ -4,21 +4,21 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from rosacea import api
 from rosacea.cli import options
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Outcome, Result
 from rosacea.core.tables import printable
 from rosacea.core.workspace import silent
 from rosacea.datasets import sources
+from rosacea.modelfile import stored
 from rosacea.modelfile.model import FRAMING
 from rosacea.selfcheck import wording
 
 
 def run(args: Namespace) -> int:
     files = [file for given in args.photos for file in _photos(given)]
-    model = api.as_model(args.model)
-    workspace = options.workspace(args, model.card.method)
+    model = stored.resolve(args.model)
+    workspace = options.workspace(args, model)
     workspace.progress = silent
     if not model.is_screening:
         options.note(FRAMING)

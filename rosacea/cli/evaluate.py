@@ -3,38 +3,34 @@
 import json
 from argparse import Namespace
 
-from rosacea import api
 from rosacea.cli import options
 from rosacea.core import files, tables
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import CLASSES, Outcome
 from rosacea.evaluation import runs
 from rosacea.evaluation.scoring import Evaluation
+from rosacea.methods.base import Method
 
 
 def run(args: Namespace) -> None:
-    method = options.method(args)
-    if args.folds is not None and not method:
+    subject = options.subject(args)
+    if args.folds is not None and not args.method:
         raise RosaceaError("--folds trains a model for each fold. Name a method with --method.")
     if args.prevalence is not None and not 0 < args.prevalence < 1:
         raise RosaceaError(f"--prevalence is a share between 0 and 1, not {args.prevalence}.")
-    model = None if method else api.as_model(args.model)
-    workspace = options.workspace(args, model.card.method if model else args.method)
+    workspace = options.workspace(args, subject)
     workspace.single_use = args.folds is None
     data = options.dataset(args, workspace)
     if args.by and args.by not in data.group_names:
         raise RosaceaError(f"There is no group column {args.by!r}. There are: {data.group_names}.")
 
-    split = args.split or ("test" if method else data.held_out)
-    if method and args.folds is not None:
-        split, result = "out of fold", runs.cross_validate(method, data, workspace, args.folds)
-    elif method:
-        done = runs.run(method, data, workspace, [split])
-        result = done.evaluations[split]
-        for text in done.model.card.notes:
-            options.note(text)
+    if isinstance(subject, Method) and args.folds is not None:
+        split, result = "out of fold", runs.cross_validate(subject, data, workspace, args.folds)
     else:
-        result = api.evaluate(model, data, split, workspace=workspace)
+        model, split = runs.model_and_split(subject, data, args.split, workspace)
+        result = runs.evaluate(model, data, split, workspace)
+        for text in model.card.notes if args.method else []:
+            options.note(text)
     if args.threshold is not None:
         result = result.at(args.threshold)
 

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from rosacea import api
 from rosacea.cli import options
 from rosacea.core import files
 from rosacea.core.errors import RosaceaError
 from rosacea.core.tables import printable
+from rosacea.modelfile import stored
 from rosacea.selfcheck import exporting
 
 
@@ -16,7 +16,7 @@ def run(args: Namespace) -> None:
         raise RosaceaError(
             f"The file's name must end in .onnx or .html, and {args.output} does not."
         )
-    model = api.as_model(args.model)
+    model = stored.resolve(args.model)
     content = write(model)
     files.write(args.output, content)
     for text in model.card.notes:

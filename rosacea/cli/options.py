@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
+from rosacea.modelfile import stored
+from rosacea.modelfile.model import Model
 
 if TYPE_CHECKING:
     from rosacea.methods.base import Method
@@ -42,11 +44,11 @@ class ProgressBar:
         self.bar = None
 
 
-def workspace(args: Namespace, method: str = "") -> Workspace:
-    """`method` names the one method or model that the command will use, if there is one."""
+def workspace(args: Namespace, subject: "Method | Model | None" = None) -> Workspace:
+    """`subject` is the one method or model that the command will use, if there is one."""
     if not getattr(args, "align", None):
         return Workspace(ProgressBar())
-    if method == "screening":
+    if subject and subject.is_screening:
         raise RosaceaError(
             "--align is for the pixel methods. The screening model aligns faces itself."
         )
@@ -79,15 +81,15 @@ def settings(args: Namespace) -> dict[str, float]:
     return numbers
 
 
-def method(args: Namespace) -> "Method | None":
-    """The method to train, where the command also takes a finished model."""
+def subject(args: Namespace) -> "Method | Model":
+    """What to measure: a method that is yet to be trained, or a finished model."""
     if args.method:
         from rosacea.methods import catalogue
 
         return catalogue.method(args.method, **settings(args))
     if args.settings:
         raise RosaceaError("Settings apply to training. Name a method with --method.")
-    return None
+    return stored.resolve(args.model)
 
 
 def note(text: str) -> None:

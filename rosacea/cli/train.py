@@ -2,24 +2,23 @@
 
 from argparse import Namespace
 
-from rosacea import api
 from rosacea.cli import options
 from rosacea.core.errors import RosaceaError
 from rosacea.core.tables import printable
+from rosacea.evaluation import runs
 from rosacea.methods import catalogue
 from rosacea.modelfile.model import not_saved
 
 
 def run(args: Namespace) -> None:
-    settings = options.settings(args)
-    method = catalogue.method(args.method or "screening", **settings)
+    method = catalogue.method(args.method or "screening", **options.settings(args))
     if not method.saves:
         raise not_saved(method.name)
     if not args.output.parent.is_dir():
         raise RosaceaError(f"Cannot write {args.output}: there is no folder {args.output.parent}.")
-    workspace = options.workspace(args, method.name)
+    workspace = options.workspace(args, method)
     data = options.dataset(args, workspace)
-    model = api.train(data, method.name, workspace=workspace, **settings)
+    model = runs.train(method, data, workspace)
     model.save(args.output)
 
     card = model.full_card()

@@ -53,11 +53,6 @@ class Dataset:
         return [name for name in SPLITS if self.split(name)]
 
     @property
-    def held_out(self) -> str:
-        """The split on which to judge a model that was trained elsewhere."""
-        return "test" if self.own_splits else "all"
-
-    @property
     def group_names(self) -> list[str]:
         return list(dict.fromkeys(name for case in self.cases for name in case.groups))
 

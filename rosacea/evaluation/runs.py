@@ -4,11 +4,11 @@ import io
 import json
 import time
 import zipfile
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from rosacea.core import tables
+from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Result
 from rosacea.core.version import __version__
 from rosacea.core.workspace import Workspace
@@ -52,16 +52,34 @@ class Run:
         return stream.getvalue()
 
 
+def train(method: Method, data: Dataset, workspace: Workspace) -> Model:
+    """Fit a model to keep: on the train split, or on every photo of data that names no splits."""
+    return method.fit(data if data.own_splits else data.holding_out([]), workspace)
+
+
+def model_and_split(
+    subject: Method | Model, data: Dataset, split: str | None, workspace: Workspace
+) -> tuple[Model, str]:
+    """The model to judge, which a method is trained to give, and the split to judge it on.
+
+    That is test, unless one is named. A finished model gets all of data that names no splits.
+    """
+    finished = isinstance(subject, Model)
+    split = split or ("all" if finished and not data.own_splits else "test")
+    data.require(split)
+    return subject if isinstance(subject, Model) else subject.fit(data, workspace), split
+
+
 def evaluate(model: Model, data: Dataset, split: str, workspace: Workspace) -> Evaluation:
     cases = data.require(split)
     return Evaluation(cases, model.judge(cases, workspace), len(data.left_out), data.synthetic)
 
 
-def run(method: Method, data: Dataset, workspace: Workspace, splits: Sequence[str] = ()) -> Run:
-    """Train, then judge these splits: by default val and test, whichever there are."""
-    splits = splits or [name for name in data.splits if name != "train"] or ["test"]
-    for split in splits:
-        data.require(split)
+def run(method: Method, data: Dataset, workspace: Workspace) -> Run:
+    """Train, then judge val and test, whichever there are."""
+    splits = [name for name in data.splits if name != "train"]
+    if not splits:
+        raise RosaceaError(f"{data.name} has no val or test photos to judge a model on.")
     start = time.perf_counter()
     model = method.fit(data, workspace)
     evaluations = {split: evaluate(model, data, split, workspace) for split in splits}

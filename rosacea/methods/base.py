@@ -26,6 +26,7 @@ class Method(ABC):
     title: ClassVar[str]
     saves: ClassVar[bool] = True
     """False for a method whose model is its training photos."""
+    is_screening: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for each in fields(self):

@@ -31,6 +31,7 @@ MEAN_FACE_PEOPLE = 200
 class Screening(Method):
     name = "screening"
     title = "Screening: whitened cosine on skin"
+    is_screening = True
 
     shrinkage: float = setting(1.0, 0, 100, "mean variances added to the covariance's diagonal")
     false_alarms: float = setting(0.02, 0, 0.5, "share of held-out normal faces flagged, at most")

@@ -19,6 +19,8 @@ from rosacea.modelfile.card import Card
 from rosacea.modelfile.model import Model
 from rosacea.photos import encoding, resizing
 
+ModelOrFile = Model | str | os.PathLike[str] | None
+
 MAX_MODEL_BYTES = 200 * 2**20
 _opening = threading.Lock()
 
@@ -82,6 +84,13 @@ def load(path: str | os.PathLike[str]) -> StoredModel:
     except Exception as error:  # onnxruntime's errors share no base class.
         raise RosaceaError(f"{path} is damaged: its graph does not run.") from error
     return model
+
+
+def resolve(model: ModelOrFile) -> Model:
+    """The model that a caller means: itself, the one in a file, or for None the shipped one."""
+    if model is None:
+        return shipped()
+    return model if isinstance(model, Model) else load(model)
 
 
 def shipped() -> StoredModel:

@@ -14,8 +14,6 @@ from rosacea.photos import decoding
 from tests.makers import write_files
 from tests.needs import need
 
-pytest_plugins = ["tests.browsing"]
-
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
 
