@@ -13,7 +13,7 @@ from rosacea.methods.catalogue import METHODS
 
 def run(args: Namespace) -> None:
     settings = options.settings(args)
-    kinds = [kind for name, kind in METHODS.items() if name != "resnet18" or args.resnet18]
+    kinds = [kind for kind in METHODS.values() if not kind.heavy or args.resnet18]
     own = [{f.name: settings[f.name] for f in fields(kind) if f.name in settings} for kind in kinds]
     if unknown := settings.keys() - {name for each in own for name in each}:
         raise RosaceaError(f"No method has the setting {unknown.pop()}.")

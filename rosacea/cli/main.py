@@ -12,8 +12,6 @@ from rosacea.core.errors import RosaceaError
 from rosacea.core.tables import printable
 from rosacea.core.version import __version__
 
-METHODS = "screening, paper, knn-l1, knn-l2, knn-cosine, knn-pca, pca, class-pca or resnet18"
-
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
@@ -43,7 +41,7 @@ def parser() -> argparse.ArgumentParser:
             )
         choice = sub.add_mutually_exclusive_group() if {"method", "model"} <= set(shared) else sub
         if "method" in shared:
-            choice.add_argument("--method", metavar="M", help=METHODS)
+            choice.add_argument("--method", metavar="M", help="one that `rosacea methods` lists")
         if "model" in shared:
             choice.add_argument(
                 "--model", metavar="FILE", help="a model file (default: the shipped one)"

@@ -17,17 +17,6 @@ from rosacea.evaluation.scoring import Evaluation
 from rosacea.methods.base import Method
 from rosacea.photos import encoding, resizing
 
-ORDER = (
-    "resnet18",
-    "class-pca",
-    "pca",
-    "knn-l1",
-    "knn-l2",
-    "knn-cosine",
-    "knn-pca",
-    "paper",
-    "screening",
-)
 TITLES = {"val": "Table I: validation data", "test": "Table II: test data"}
 LEGEND = (
     "Brackets give 95% intervals. A photo without a verdict counts as a miss. p is McNemar's exact "
@@ -109,7 +98,7 @@ def compare(methods: Sequence[Method], data: Dataset, workspace: Workspace) -> C
     runs = {
         m.name: run(m, data, workspace) for m in sorted(methods, key=lambda m: m.name != "paper")
     }
-    return Comparison({name: runs[name] for name in ORDER if name in runs})
+    return Comparison({method.name: runs[method.name] for method in methods})
 
 
 def mcnemar(first: Evaluation, second: Evaluation) -> float:

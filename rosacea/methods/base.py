@@ -26,6 +26,8 @@ class Method(ABC):
     title: ClassVar[str]
     saves: ClassVar[bool] = True
     """False for a method whose model is its training photos."""
+    heavy: ClassVar[bool] = False
+    """True for a method that trains for minutes, and so runs only when it is asked for."""
     is_screening: ClassVar[bool] = False
 
     def __post_init__(self) -> None:

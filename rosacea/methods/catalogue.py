@@ -13,8 +13,9 @@ from rosacea.methods.screening import Screening
 
 METHODS: dict[str, type[Method]] = {
     kind.name: kind
-    for kind in (Screening, Paper, ResNet18, ClassPca, Pca, KnnL1, KnnL2, KnnCosine, KnnPca)
+    for kind in (ResNet18, ClassPca, Pca, KnnL1, KnnL2, KnnCosine, KnnPca, Paper, Screening)
 }
+"""In the order of the paper's tables."""
 
 
 def method(name: str, **settings: Any) -> Method:

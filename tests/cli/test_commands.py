@@ -7,7 +7,6 @@ import sys
 import pytest
 
 import rosacea
-from rosacea.cli import main as cli
 from rosacea.core.paths import EXAMPLES
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.methods.catalogue import METHODS
@@ -119,7 +118,7 @@ def test_compare_health_and_methods_print_their_tables(command, demo_folder):
     out = command("compare", demo_folder, "--size", 24)[1]
     assert all(out.count(f"\n{name} ") == 2 for name in METHODS if name != "resnet18")
     assert "Leaks between splits: " in command("health", demo_folder)[1]
-    assert all(name in command("methods")[1] and name in cli.METHODS for name in METHODS)
+    assert all(name in command("methods")[1] for name in METHODS)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from rosacea.methods.catalogue import METHODS
 
 def choose_method() -> Method:
     hosted = jobs.lab().hosted
-    names = [name for name in METHODS if not (hosted and name == "resnet18")]
+    names = [name for name, kind in reversed(METHODS.items()) if not (hosted and kind.heavy)]
     kind = METHODS[st.selectbox("Method", names, format_func=lambda name: METHODS[name].title)]
     settings = {}
     with st.expander("Settings"):

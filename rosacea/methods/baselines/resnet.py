@@ -17,6 +17,7 @@ SMALLEST_SIZE = 48
 class ResNet18(PixelMethod):
     name = "resnet18"
     title = "ResNet-18"
+    heavy = True
 
     epochs: int = setting(50, 1, 1000, "most epochs; a perfect validation result stops sooner")
     learning_rate: float = setting(0.001, 0, 1, "step size of SGD")
