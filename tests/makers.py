@@ -104,5 +104,5 @@ def write_files(folder, files):
 
 
 def upload(files, **classes):
-    found = sources.of_uploads([("up.zip", zipped(files))], sources.Limits())
+    found = sources.of_uploads([("up.zip", zipped(files))], sources.FileLimits())
     return loading.assemble("up", found, Workspace(), classes)

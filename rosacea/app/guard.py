@@ -1,7 +1,6 @@
 """Closes the gaps that Streamlit's settings leave, by reaching into its pinned version."""
 
 import asyncio
-import math
 import sys
 import threading
 import time
@@ -12,11 +11,10 @@ from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
 from rosacea.core.memory import MB, Budget
+from rosacea.evaluation.limits import HOSTED, LOCAL
 from rosacea.modelfile import stored
 from rosacea.photos import decoding
 
-HOSTED_CEILING = 640 * MB
-"""Community Cloud may give only 690 MB."""
 SMALL = 12 * MB
 """An upload of a phone photo's size never waits."""
 
@@ -29,7 +27,7 @@ def install(hosted: bool = True) -> Budget:
     with _installing:
         if not _budgets:
             stored.shipped()
-            _budgets.append(Budget(HOSTED_CEILING if hosted else math.inf))
+            _budgets.append(Budget((HOSTED if hosted else LOCAL).process_memory))
             # Streamlit asks an outside service for its address when a foreign origin connects.
             net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
             # An upload over 1 MB would be written to a temporary file.

@@ -29,5 +29,6 @@ def run(args: Namespace) -> None:
 
     guard.install(hosted=not local)
     flags = [f"--server.address={args.host}", f"--server.port={args.port}"]
-    flags += [f"--server.maxUploadSize={LOCAL_UPLOAD_MB}"] * local
+    if local:
+        flags.append(f"--server.maxUploadSize={LOCAL_UPLOAD_MB}")
     cli.main(["run", str(APP), *flags], standalone_mode=False)

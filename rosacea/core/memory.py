@@ -24,10 +24,10 @@ class Budget:
     def __init__(self, ceiling: float, least: int = 200 * MB) -> None:
         self._process = psutil.Process()
         self._ceiling = max(ceiling, self._process.memory_info().rss + least)
-        self._reserved = 0
+        self._reserved = 0.0
         self._lock = threading.Lock()
 
-    def take(self, size: int) -> bool:
+    def take(self, size: float) -> bool:
         """Reserve bytes that are about to be used, if there is room."""
         with self._lock:
             if self._process.memory_info().rss + self._reserved + size > self._ceiling:
@@ -36,13 +36,13 @@ class Budget:
             self._reserved += size
             return True
 
-    def give_back(self, size: int) -> None:
+    def give_back(self, size: float) -> None:
         with self._lock:
             self._reserved -= size
         trim()
 
     @contextmanager
-    def room(self, size: int, patience: float = 5) -> Iterator[None]:
+    def room(self, size: float, patience: float = 5) -> Iterator[None]:
         deadline = time.monotonic() + patience
         while not self.take(size):
             if time.monotonic() > deadline:

@@ -11,7 +11,7 @@ from rosacea.core.workspace import Workspace
 from rosacea.datasets import duplicates, labelling, sheet, sources
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.datasets.folds import assign_parts
-from rosacea.datasets.sources import File, Limits
+from rosacea.datasets.sources import File, FileLimits
 from rosacea.photos import decoding
 
 SHARES = {"train": 0.7, "test": 0.15, "val": 0.15}
@@ -30,7 +30,7 @@ def load(
     `classes` says what other class names mean, and `labels` names a CSV that lies elsewhere.
     `seed` chooses the split where the files name none.
     """
-    files = sources.of_path(Path(path), Limits())
+    files = sources.of_path(Path(path), FileLimits())
     rows = _rows({str(labels): Path(labels)}, required=True)[1] if labels else None
     name = sources.tidy(Path(path).resolve().name)
     return assemble(name, files, workspace or Workspace(), classes or {}, rows, seed)

@@ -18,12 +18,12 @@ _CLUTTER = re.compile(r"(^|/)(\.(?!\./)|__macosx/|@eadir/|(thumbs\.db|desktop\.i
 
 
 @dataclass(frozen=True)
-class Limits:
+class FileLimits:
     files: int = 200_000
     expanded_bytes: int = 50 * 10**9
 
 
-def of_path(path: Path, limits: Limits) -> dict[str, File]:
+def of_path(path: Path, limits: FileLimits) -> dict[str, File]:
     if path.is_dir():
         return _named(walk(path), limits)
     if not path.is_file():
@@ -31,7 +31,7 @@ def of_path(path: Path, limits: Limits) -> dict[str, File]:
     return _named(_members(path, path.name, limits), limits)
 
 
-def of_uploads(uploads: Iterable[tuple[str, bytes]], limits: Limits) -> dict[str, File]:
+def of_uploads(uploads: Iterable[tuple[str, bytes]], limits: FileLimits) -> dict[str, File]:
     """Uploaded files by name. A ZIP gives its members, in a folder of its own name."""
     found: list[tuple[str, File]] = []
     for name, content in uploads:
@@ -79,7 +79,7 @@ def tidy(name: str) -> str:
     return "/".join(part for part in re.split(r"[/\\]", text) if part not in ("", "."))
 
 
-def _members(source: Path | io.BytesIO, name: str, limits: Limits) -> list[tuple[str, File]]:
+def _members(source: Path | io.BytesIO, name: str, limits: FileLimits) -> list[tuple[str, File]]:
     try:
         archive = zipfile.ZipFile(source)
     except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
@@ -101,7 +101,7 @@ def _size(file: File) -> int:
     return file.root.getinfo(file.at).file_size if isinstance(file, zipfile.Path) else len(file)  # type: ignore
 
 
-def _named(found: Iterable[tuple[str, File]], limits: Limits) -> dict[str, File]:
+def _named(found: Iterable[tuple[str, File]], limits: FileLimits) -> dict[str, File]:
     files: dict[str, File] = {}
     for raw, file in found:
         if _CLUTTER.search(name := tidy(raw)):

@@ -1,32 +1,26 @@
 """One researcher's data, edits and runs. No other visitor sees them."""
 
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from rosacea.core.errors import RosaceaError
-from rosacea.core.memory import MB, Busy
-from rosacea.core.workspace import Progress, Workspace, silent
+from rosacea.core.memory import Busy
+from rosacea.core.workspace import Progress, Workspace, cores, silent
 from rosacea.datasets.dataset import Dataset
-from rosacea.datasets.sources import File, Limits
+from rosacea.datasets.sources import File
 from rosacea.datasets.synthetic.demo import demo
-from rosacea.evaluation import runs
+from rosacea.evaluation import limits, runs
+from rosacea.evaluation.limits import Limits
 from rosacea.evaluation.runs import Run
 from rosacea.methods.base import Method
 from rosacea.methods.measurements import Measured, measure
 from rosacea.photos import decoding
 
-HOSTED_LIMITS = Limits(files=600, expanded_bytes=100 * 10**6)
-HOSTED_DECODING = 90 * MB
-"""Enough for any ordinary JPEG, and for a HEIC of 12 megapixels."""
-HOSTED_PIXEL_MEMORY = 50 * MB
-HOSTED_SIZE = 128
-"""The largest size for the pixel methods."""
 KEPT_RUNS = 8
-PATIENCE = 120
-"""Quarter seconds that a hosted job waits for its turn."""
 
 _hosted_job = threading.Lock()
 _demo_cache: dict[Any, Any] = {}
@@ -44,16 +38,17 @@ class Lab:
     """The latest runs, by number."""
     reports: dict[Any, Any] = field(default_factory=dict)
     """Audits, cross-validations and health checks, by (kind, run number)."""
-    workspace: Workspace = field(default_factory=Workspace)
+    workspace: Workspace = field(init=False)
     _own_job: threading.Lock = field(default_factory=threading.Lock)
 
     def __post_init__(self) -> None:
-        if self.hosted:
-            self.workspace = Workspace(workers=1, memory=HOSTED_PIXEL_MEMORY)
+        self.workspace = Workspace(
+            workers=self.limits.workers or cores(), memory=self.limits.pixel_memory
+        )
 
     @property
     def limits(self) -> Limits:
-        return HOSTED_LIMITS if self.hosted else Limits()
+        return limits.HOSTED if self.hosted else limits.LOCAL
 
     @property
     def data(self) -> Dataset:
@@ -65,12 +60,12 @@ class Lab:
     def job(self, progress: Progress) -> Iterator[Workspace]:
         """A hosted server runs one job at a time, on one core, to keep the self-check quick."""
         lock = _hosted_job if self.hosted else self._own_job
-        waited = 0
+        start = time.monotonic()
         while not lock.acquire(timeout=0.25):
-            waited += 1
-            if self.hosted and waited >= PATIENCE:
+            waited = time.monotonic() - start
+            if waited >= self.limits.wait_seconds:
                 raise Busy("The server is busy with another job. Try again in a minute.")
-            progress("Waiting for another job to finish", min(waited, PATIENCE), PATIENCE)
+            progress("Waiting for another job to finish", 0, 1)
         self.workspace.progress = progress
         try:
             yield self.workspace
@@ -82,7 +77,10 @@ class Lab:
         """Refuse a photo that a hosted job has no memory to decode."""
         for name, file in files.items() if self.hosted else ():
             with suppress(decoding.PhotoError):
-                if decoding.decoding_memory(decoding.header(decoding.read(file))) > HOSTED_DECODING:
+                if (
+                    decoding.decoding_memory(decoding.header(decoding.read(file)))
+                    > self.limits.decoding_memory
+                ):
                     raise RosaceaError(
                         f"{name} is too large for a hosted demo. Save it smaller, or as a JPEG."
                     )
@@ -100,12 +98,12 @@ class Lab:
 
     def train(self, method: Method) -> int:
         """Return the new run's number."""
-        if self.hosted and method.name == "resnet18":
+        if method.heavy and not self.limits.heavy_methods:
             raise RosaceaError(
-                "ResNet-18 is too heavy for a hosted demo. Run the app on your own computer."
+                f"{method.title} is too heavy for a hosted demo. Run the app on your own computer."
             )
-        if self.hosted and getattr(method, "size", HOSTED_SIZE) > HOSTED_SIZE:
-            raise RosaceaError(f"A hosted demo takes a size of at most {HOSTED_SIZE}.")
+        if getattr(method, "size", 0) > self.limits.pixel_size:
+            raise RosaceaError(f"A hosted demo takes a size of at most {self.limits.pixel_size}.")
         number = max(self.runs, default=0) + 1
         self.runs[number] = runs.run(method, self.data, self.workspace)
         self.runs.pop(number - KEPT_RUNS, None)

@@ -127,11 +127,11 @@ def test_an_archive_writes_nothing_and_expands_only_to_its_limit(tmp_path, monke
     assert (len(data.cases), len(data.left_out), list(tmp_path.iterdir())) == (6, 1, [])
     bomb = [("a.zip", zipped({"normal/a.png": bytes(10**6)}))]
     with pytest.raises(RosaceaError, match="expands past"):
-        sources.of_uploads(bomb, sources.Limits(expanded_bytes=10**5))
+        sources.of_uploads(bomb, sources.FileLimits(expanded_bytes=10**5))
     with pytest.raises(RosaceaError, match="more files"):
-        sources.of_uploads([("a.zip", zipped(CLEAN))], sources.Limits(files=5))
+        sources.of_uploads([("a.zip", zipped(CLEAN))], sources.FileLimits(files=5))
     with pytest.raises(RosaceaError, match="not a ZIP"):
-        sources.of_uploads([("a.zip", zipped(CLEAN)[:-30])], sources.Limits())
+        sources.of_uploads([("a.zip", zipped(CLEAN)[:-30])], sources.FileLimits())
 
 
 def test_a_made_split_is_stratified_and_keeps_copies_and_people_together():

@@ -1,18 +1,20 @@
 """The bounds on a hosted server's work."""
 
+from dataclasses import replace
+
 import pytest
 
 from rosacea import RosaceaError
 from rosacea.core.memory import Busy
 from rosacea.core.workspace import silent
-from rosacea.evaluation import lab
+from rosacea.evaluation import limits
 from rosacea.evaluation.lab import Lab
 from rosacea.methods.catalogue import method
 from tests.makers import png
 
 
 def test_a_hosted_server_runs_one_job_at_a_time(monkeypatch):
-    monkeypatch.setattr(lab, "PATIENCE", 1)
+    monkeypatch.setattr(limits, "HOSTED", replace(limits.HOSTED, wait_seconds=0))
     with Lab(hosted=True).job(silent) as workspace:
         assert workspace.workers == 1
         with pytest.raises(Busy), Lab(hosted=True).job(silent):

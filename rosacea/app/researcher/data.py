@@ -50,7 +50,10 @@ def choose() -> bool:
     if choice == DEMO and (fresh or (lab.source is None and st.button("Load the demo set"))):
         jobs.run(lambda workspace: lab.use_demo())
     elif choice in folders and (st.button("Read the folder again") or fresh):
-        _open(folders[choice].name, lambda workspace: sources.of_path(folders[choice], lab.limits))
+        _open(
+            folders[choice].name,
+            lambda workspace: sources.of_path(folders[choice], lab.limits.files),
+        )
     elif choice == PAPER:
         jobs.show("text", download.CREDIT)
         here = download.is_complete(cache_folder() / "paper")
@@ -66,11 +69,11 @@ def choose() -> bool:
 
 def _paper(workspace: Workspace) -> dict[str, File]:
     download.fetch(cache_folder() / "paper", workspace.progress)
-    return sources.of_path(cache_folder() / "paper", sources.Limits())
+    return sources.of_path(cache_folder() / "paper", sources.FileLimits())
 
 
 def _upload(folder: bool) -> None:
-    limits, widget = jobs.lab().limits, "folder" if folder else "archive"
+    limits, widget = jobs.lab().limits.files, "folder" if folder else "archive"
     shell.take_uploads(widget, lambda files: shell.visitor_store().update(uploads=files))
     st.file_uploader(
         "Folders named normal and rosacea, with or without train, val and test, "

@@ -9,7 +9,8 @@ import streamlit as st
 from rosacea.app import guard, shell
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Workspace
-from rosacea.evaluation.lab import HOSTED_DECODING, Lab
+from rosacea.evaluation.lab import Lab
+from rosacea.evaluation.limits import HOSTED
 from rosacea.selfcheck import markup
 
 T = TypeVar("T")
@@ -44,7 +45,7 @@ def run(work: Callable[[Workspace], T]) -> T | None:
         bar.progress(done / total, f"{step}: {done} of {total}")
 
     try:
-        with lab().job(progress) as workspace, guard.install().room(HOSTED_DECODING):
+        with lab().job(progress) as workspace, guard.install().room(HOSTED.decoding_memory):
             result = work(workspace)
     except RosaceaError as error:
         place.html(markup.parts().notice(str(error)))

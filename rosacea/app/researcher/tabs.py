@@ -96,7 +96,7 @@ def learned(number: int, run: Run, split: str) -> None:
 
 def audited(number: int, run: Run, split: str) -> None:
     st.write("Does this model judge skin, or something that comes with it in this data?")
-    each_class = 15 if jobs.lab().hosted else 50
+    each_class = jobs.lab().limits.audited_each_class
     report = jobs.report(
         f"audit {split}",
         number,

@@ -6,22 +6,23 @@ from typing import Any
 import streamlit as st
 
 from rosacea.app.researcher import jobs
-from rosacea.evaluation.lab import HOSTED_SIZE
 from rosacea.evaluation.runs import Run
 from rosacea.methods.base import Method
 from rosacea.methods.catalogue import METHODS
 
 
 def choose_method() -> Method:
-    hosted = jobs.lab().hosted
-    names = [name for name, kind in reversed(METHODS.items()) if not (hosted and kind.heavy)]
+    limits = jobs.lab().limits
+    names = [
+        name for name, kind in reversed(METHODS.items()) if limits.heavy_methods or not kind.heavy
+    ]
     kind = METHODS[st.selectbox("Method", names, format_func=lambda name: METHODS[name].title)]
     settings = {}
     with st.expander("Settings"):
         for each in fields(kind):
             default, high = each.default, each.metadata["high"]
-            if hosted and each.name == "size":
-                default = high = HOSTED_SIZE
+            if each.name == "size":
+                default, high = min(default, limits.pixel_size), min(high, limits.pixel_size)
             number: Any = type(default)
             settings[each.name] = st.number_input(
                 f"{each.name.replace('_', ' ').capitalize()}: {each.metadata['help']}",
