@@ -34,6 +34,11 @@ class Card:
     """For each kind of held-out photo, how many got each outcome."""
     evidence_source: str = ""
 
+    @property
+    def shows_people(self) -> bool:
+        """Whether the model holds templates of so few people that they could be recognised."""
+        return self.method in ("paper", "pca") and min(self.people) < FEWEST_PEOPLE
+
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 

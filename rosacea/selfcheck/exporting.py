@@ -8,7 +8,7 @@ from rosacea.selfcheck import offline
 
 
 def onnx(model: Model) -> bytes:
-    if RECOGNISABLE in model.full_card().notes:
+    if model.card.shows_people:
         raise RosaceaError(f"This model is not exported. {RECOGNISABLE}")
     return model.to_onnx()
 

@@ -13,7 +13,7 @@ from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.methods.base import Method, setting
 from rosacea.methods.pixels.basis import Basis, Query
 from rosacea.methods.pixels.store import Store
-from rosacea.modelfile.card import FEWEST_PEOPLE, Card
+from rosacea.modelfile.card import Card
 from rosacea.modelfile.model import FRAMING, RECOGNISABLE, Model
 
 BATCH = 50
@@ -124,5 +124,6 @@ class TemplateModel(PixelModel):
         return sealing.seal(graph, self.full_card())
 
     def full_card(self) -> Card:
-        few = min(self.card.people) < FEWEST_PEOPLE
-        return replace(self.card, notes=self.card.notes + [RECOGNISABLE] * few)
+        if not self.card.shows_people:
+            return self.card
+        return replace(self.card, notes=[*self.card.notes, RECOGNISABLE])
