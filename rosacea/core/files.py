@@ -1,8 +1,10 @@
 """Writes the files that users ask for."""
 
 import os
+import tempfile
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from rosacea.core.errors import RosaceaError
@@ -31,3 +33,18 @@ def write_folder(folder: Path, contents: Mapping[str, bytes]) -> None:
         raise RosaceaError(f"Cannot make the folder {folder}: {error.strerror}.") from error
     for name, content in contents.items():
         write(folder / name, content)
+
+
+@contextmanager
+def replacing_folder(folder: Path) -> Iterator[Path]:
+    """Give an empty folder to fill, which takes this one's place if the block ends well."""
+    with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
+        new, old = Path(scratch, "new"), Path(scratch, "old")
+        new.mkdir()
+        yield new
+        try:
+            folder.rename(old)
+            new.rename(folder)
+        finally:
+            if not folder.exists():
+                old.rename(folder)

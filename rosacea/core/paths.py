@@ -6,7 +6,8 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 APP = ROOT / "streamlit_app.py"
-MODELS = ROOT / "models"
+MODELS = Path(os.environ.get("ROSACEA_MODELS") or ROOT / "models")
+"""Only `make models` sets that variable, to build beside the real folder."""
 SHIPPED_MODEL = MODELS / "screening.onnx"
 EXAMPLES = MODELS / "examples"
 NUISANCE = MODELS / "nuisance.npy"

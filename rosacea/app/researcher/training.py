@@ -20,7 +20,8 @@ def choose_method() -> Method:
     settings = {}
     with st.expander("Settings"):
         for each in fields(kind):
-            default, high = each.default, each.metadata["high"]
+            default: Any = each.default
+            high = each.metadata["high"]
             if each.name == "size":
                 default, high = min(default, limits.pixel_size), min(high, limits.pixel_size)
             number: Any = type(default)
