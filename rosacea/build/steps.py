@@ -31,7 +31,7 @@ def card(trained: Trained) -> Card:
     photos = trained.photos
     kinds = {
         "rosacea": photos.of("dev/rosacea", "paper/test/rosacea"),
-        "ordinary": photos.of(*report.ORDINARY, "paper/test/normal"),
+        "normal": photos.of(*report.ORDINARY, "paper/test/normal"),
         "lookalike": photos.of("dev/lookalikes"),
     }
     # The mean faces are committed, so they blend generated faces alone.
@@ -44,14 +44,15 @@ def card(trained: Trained) -> Card:
     means = replace(
         model, cases=[c for c, _ in generated], measured=[m for _, m in generated]
     ).mean_faces
+    details = model.card
     return with_evidence(
         replace(
-            model.card,
+            details,
             mean_faces={k: encoding.to_base64(v) for k, v in means.items()},
             notes=[LICENCE],
         ),
         {kind: trained.outcomes(cases) for kind, cases in kinds.items()},
-        [trained.scores(kinds["ordinary"]), trained.scores(kinds["rosacea"])],
+        {name: trained.scores(kinds[name]) for name in details.classes},
         "photos of real people that the model did not learn from",
     )
 

@@ -6,7 +6,6 @@ from argparse import Namespace
 from rosacea.cli import options
 from rosacea.core import files, tables
 from rosacea.core.errors import RosaceaError
-from rosacea.core.results import CLASSES, Outcome
 from rosacea.evaluation import runs
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.methods.base import Method
@@ -51,9 +50,6 @@ def run(args: Namespace) -> None:
 
 
 def _report(result: Evaluation) -> str:
-    matrix = [
-        {"label": name, **dict(zip(map(str, Outcome), counts, strict=True))}
-        for name, counts in zip(CLASSES, result.matrix.tolist(), strict=True)
-    ]
+    matrix = [{"label": name, **counts} for name, counts in result.outcomes().items()]
     figures = [{"metric": name, "value (95% interval)": e} for name, e in result.metrics.items()]
     return f"{len(result.cases)} photos\n\n{tables.to_text(matrix)}\n\n{tables.to_text(figures)}"

@@ -24,9 +24,8 @@ def run(args: Namespace) -> None:
     card = model.full_card()
     for text in card.notes:
         options.note(text)
-    normal, rosacea = card.photos
-    unusable = len(data.split("train" if data.own_splits else "all")) - normal - rosacea
+    unusable = len(data.split("train" if data.own_splits else "all")) - sum(card.photos)
     print(
-        f"Wrote {printable(str(args.output))}: {method.name}, trained on {normal} normal and "
-        f"{rosacea} rosacea photos{' (synthetic)' * data.synthetic}; {unusable} were unusable."
+        f"Wrote {printable(str(args.output))}: {method.name}, trained on {card.photos_text} "
+        f"photos{' (synthetic)' * data.synthetic}; {unusable} were not used."
     )

@@ -29,6 +29,10 @@ class Outcome(Code):
     UNUSABLE = 3
 
 
+VERDICTS = (Outcome.RESEMBLES_NORMAL, Outcome.RESEMBLES_ROSACEA)
+"""The right outcome for a normal photo, and for a rosacea photo."""
+
+
 class Reason(Code):
     """Why a photo has no verdict. Stored model files give these numbers, so they never change."""
 
@@ -86,12 +90,19 @@ class Result:
     reason: Reason = Reason.NONE
     score: float | None = None
     """Higher is more like rosacea. With similarities, it is rosacea minus normal."""
-    similarity: Similarity | None = None
+    similarities: dict[str, float] = field(default_factory=dict)
+    """The whitened cosine similarity to each of the model's classes, by name."""
     ratio: float | None = None
     """Rosacea over normal similarity, from a saved `paper` model, which has neither alone."""
     contributions: dict[str, float] = field(default_factory=dict)
     """Each facial region's share of the score. They add up to it."""
     face: Face | None = field(default=None, repr=False)
+
+    @property
+    def similarity(self) -> Similarity | None:
+        """The similarities to normal and to rosacea, as a pair."""
+        found = self.similarities
+        return Similarity(found["normal"], found["rosacea"]) if found else None
 
     @classmethod
     def unusable(cls, reason: Reason) -> "Result":
@@ -107,17 +118,17 @@ class Result:
     def of_decision(
         cls,
         decision: Sequence[np.ndarray],
+        classes: Sequence[str],
         regions: Sequence[str],
         face: Face | None = None,
     ) -> "Result":
         """A screening model's result, from its similarity, outcome, reason and explanation."""
         similarity, outcome, reason, explanation = (values.tolist() for values in decision)
-        normal, rosacea = similarity
         return cls(
             Outcome(outcome),
             Reason(reason),
-            score=rosacea - normal,
-            similarity=Similarity(normal, rosacea),
+            score=similarity[ROSACEA] - similarity[NORMAL],
+            similarities=dict(zip(classes, similarity, strict=True)),
             contributions=dict(zip(regions, explanation, strict=True)),
             face=face,
         )
@@ -130,7 +141,7 @@ class Result:
         return {
             "outcome": str(self.outcome),
             "reason": str(self.reason) if self.reason else None,
-            "similarity": self.similarity._asdict() if self.similarity else None,
+            "similarity": self.similarities or None,
             "score": self.score,
             **({} if self.ratio is None else {"ratio": self.ratio}),
             **({"contributions": self.contributions} if self.contributions else {}),

@@ -21,7 +21,7 @@ class Case:
     digest: str
     """A hash of the photo's content: the key under which work on it is cached."""
     label: int
-    """An index into `CLASSES`."""
+    """An index into its data set's `classes`."""
     split: str
     person: str
     """Cases that share this (one person, or duplicates) stay in one split and one fold."""
@@ -37,6 +37,7 @@ class Dataset:
     synthetic: bool = False
     own_splits: bool = True
     """False where the files named no splits, and a seeded split was made."""
+    classes: tuple[str, ...] = CLASSES
 
     def split(self, name: str) -> list[Case]:
         """The cases of one split, or of "all"."""
@@ -66,7 +67,7 @@ class Dataset:
         """The cases as a table that can be read again as a data set's CSV."""
         groups = self.group_names
         return [
-            {"file": c.name, "label": CLASSES[c.label], "split": c.split, "person": c.person}
+            {"file": c.name, "label": self.classes[c.label], "split": c.split, "person": c.person}
             | {name: c.groups.get(name, "") for name in groups}
             for c in self.cases
         ]
@@ -76,6 +77,11 @@ class Dataset:
         held = set(held)
         cases = (replace(c, split="test" if c in held else "train") for c in self.cases)
         return replace(self, cases=tuple(cases))
+
+    def without_further_classes(self) -> "Dataset":
+        """A copy with normal and rosacea alone."""
+        cases = tuple(case for case in self.cases if case.label < len(CLASSES))
+        return replace(self, cases=cases, classes=CLASSES)
 
     def edited(self, labels: Mapping[str, int | None]) -> "Dataset":
         """A copy with new labels by case name, where None excludes a case. No file changes."""
@@ -96,5 +102,5 @@ def labels_of(cases: Sequence[Case]) -> np.ndarray:
     return np.array([case.label for case in cases], int)
 
 
-def people_by_class(cases: Sequence[Case]) -> list[int]:
-    return [len({case.person for case in cases if case.label == label}) for label in (0, 1)]
+def people_by_class(cases: Sequence[Case], classes: Sequence[str] = CLASSES) -> list[int]:
+    return [len({c.person for c in cases if c.label == label}) for label in range(len(classes))]

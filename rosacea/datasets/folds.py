@@ -1,10 +1,13 @@
 """Assigns whole people into folds or splits that keep the balance of the classes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from statistics import mode
 
 import numpy as np
 
 from rosacea.core.errors import RosaceaError
+from rosacea.core.results import NORMAL, ROSACEA
 from rosacea.datasets.dataset import Case, digest, people_by_class
 
 
@@ -23,13 +26,14 @@ def assign_parts(cases: Sequence[Case], shares: Sequence[float], seed: int = 0) 
         return -len(members), digest(f"{seed} {content}".encode())
 
     parts = np.empty(len(cases), int)
-    held = [[0] * len(shares), [0] * len(shares)]
+    counts = defaultdict[int, list[int]](lambda: [0] * len(shares))
     for members in sorted(people.values(), key=order):
         labels = [cases[index].label for index in members]
-        mostly = held[2 * sum(labels) >= len(labels)]
-        parts[members] = part = min(range(len(shares)), key=lambda i: mostly[i] / shares[i])
+        # A person goes to the part that is shortest of their commonest class.
+        so_far = counts[mode(sorted(labels, reverse=True))]
+        parts[members] = part = min(range(len(shares)), key=lambda i: so_far[i] / shares[i])
         for label in labels:
-            held[label][part] += 1
+            counts[label][part] += 1
     return parts
 
 
@@ -39,7 +43,7 @@ def folds(cases: Sequence[Case], count: int = 5, seed: int = 0) -> list[np.ndarr
     if min(count, *people) < 2:
         raise RosaceaError(
             "Holding people out needs at least 2 folds, and usable photos of at least 2 people in "
-            f"each class. There are {people[0]} normal and {people[1]} rosacea."
+            f"each class. There are {people[NORMAL]} normal and {people[ROSACEA]} rosacea."
         )
     parts = assign_parts(cases, [1] * min(count, *people), seed)
     return [parts == part for part in np.unique(parts)]

@@ -10,13 +10,12 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from rosacea.core.errors import RosaceaError
-from rosacea.core.results import Outcome
+from rosacea.core.results import NORMAL, ROSACEA, VERDICTS, Outcome
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.synthetic import paint
 from rosacea.datasets.synthetic.changes import CHANGES
 from rosacea.evaluation import metrics
-from rosacea.evaluation.scoring import RIGHT
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 from rosacea.photos import decoding
@@ -83,10 +82,10 @@ def audit(
     by_content = sorted(data.require(split), key=lambda case: case.digest)
     drawn = [
         case
-        for label in (0, 1)
+        for label in (NORMAL, ROSACEA)
         for case in [c for c in by_content if c.label == label][:each_class]
     ]
-    if set(labels_of(drawn)) != {0, 1}:
+    if set(labels_of(drawn)) != {NORMAL, ROSACEA}:
         raise RosaceaError("The audit needs held-out photos of both classes.")
     done = workspace.map("Auditing", lambda case: _trial(model, case, workspace), drawn)
     trials = [trial for trial in done if trial]
@@ -103,14 +102,14 @@ def _trial(model: Model, case: Case, workspace: Workspace) -> _Trial | None:
 
     landmarks = stored.shipped().landmarks(pixels)
     photos = [pixels, *(change(pixels) for change in CHANGES.values())]
-    if landmarks is not None and case.label == 1:
+    if landmarks is not None and case.label == ROSACEA:
         photos.append(paint.painted_over(pixels, landmarks))
     outcome, *others = (result.outcome for result in model.check_all(photos, workspace))
     changed, painted = others[: len(CHANGES)], others[len(CHANGES) :]
     return _Trial(
         case.label,
         outcome,
-        dict(zip(CHANGES, changed, strict=True)) if outcome in RIGHT else {},
+        dict(zip(CHANGES, changed, strict=True)) if outcome in VERDICTS else {},
         painted[0] if painted and outcome == Outcome.RESEMBLES_ROSACEA else None,
         () if landmarks is None else _properties(pixels, landmarks),
     )
@@ -128,11 +127,13 @@ def _properties(pixels: np.ndarray, landmarks: np.ndarray) -> tuple[float, ...]:
 def _stability(trials: list[_Trial]) -> Finding:
     judged = [trial for trial in trials if trial.changed]
     counts = {
-        name: sum({trial.outcome, trial.changed[name]} == set(RIGHT) for trial in judged)
+        name: sum({trial.outcome, trial.changed[name]} == set(VERDICTS) for trial in judged)
         for name in CHANGES
     }
     worst = max(counts, key=counts.__getitem__)
-    withheld = {name: sum(trial.changed[name] not in RIGHT for trial in judged) for name in CHANGES}
+    withheld = {
+        name: sum(trial.changed[name] not in VERDICTS for trial in judged) for name in CHANGES
+    }
     most = max(withheld, key=withheld.__getitem__)
     passed = bool(judged) and counts[worst] <= max(MOST_REVERSED * len(judged), 1)
     sentence = (

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from rosacea.core.results import CLASSES
 from rosacea.core.workspace import Workspace
 from rosacea.datasets import duplicates
 from rosacea.datasets.dataset import Dataset
@@ -65,7 +64,7 @@ def health(data: Dataset, workspace: Workspace) -> Health:
         counts={
             split: {
                 name: sum(c.label == label for c in data.split(split))
-                for label, name in enumerate(CLASSES)
+                for label, name in enumerate(data.classes)
             }
             for split in data.splits
         },

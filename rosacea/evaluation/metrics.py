@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rosacea.core.results import NORMAL, ROSACEA
+
 Z = 1.959963984540054
 """95% of a normal distribution lies within this many standard deviations of its mean."""
 
@@ -46,7 +48,7 @@ def f1(hits: int, errors: int) -> Estimate | None:
 
 def auc(labels: np.ndarray, scores: np.ndarray) -> Estimate | None:
     """The area under the ROC curve, with Newcombe's score interval, which holds up at 1."""
-    normal, rosacea = np.sort(scores[labels == 0]), scores[labels == 1]
+    normal, rosacea = np.sort(scores[labels == NORMAL]), scores[labels == ROSACEA]
     if not (len(normal) and len(rosacea)):
         return None
     below = sum(np.searchsorted(normal, rosacea, side).sum() for side in ("left", "right"))

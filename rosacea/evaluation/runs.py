@@ -72,7 +72,9 @@ def model_and_split(
 
 def evaluate(model: Model, data: Dataset, split: str, workspace: Workspace) -> Evaluation:
     cases = data.require(split)
-    return Evaluation(cases, model.judge(cases, workspace), len(data.left_out), data.synthetic)
+    return Evaluation(
+        cases, model.judge(cases, workspace), len(data.left_out), data.synthetic, data.classes
+    )
 
 
 def run(method: Method, data: Dataset, workspace: Workspace) -> Run:
@@ -98,5 +100,9 @@ def cross_validate(
         model = method.fit(pool.holding_out(held), workspace)
         results.update(zip(held, model.judge(held, workspace), strict=True))
     return Evaluation(
-        pool.cases, [results[c] for c in pool.cases], len(data.left_out), data.synthetic
+        pool.cases,
+        [results[c] for c in pool.cases],
+        len(data.left_out),
+        data.synthetic,
+        data.classes,
     )

@@ -7,54 +7,66 @@ from typing import Any
 
 import numpy as np
 
-from rosacea.core.results import CLASSES, Outcome, Reason, Result
+from rosacea.core.results import CLASSES, NORMAL, ROSACEA, VERDICTS, Outcome, Reason, Result
 from rosacea.datasets.dataset import Case, labels_of
 from rosacea.evaluation import metrics
 from rosacea.evaluation.metrics import Estimate
 
-RIGHT = (Outcome.RESEMBLES_NORMAL, Outcome.RESEMBLES_ROSACEA)
-"""The right outcome for each label."""
-
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """A photo without a verdict counts as a miss in accuracy, recall, specificity and F1."""
+    """Each case with its result.
+
+    The figures are about normal and rosacea photos. A further class is a row of the matrix only.
+    A photo without a verdict counts as a miss in accuracy, recall, specificity and F1.
+    """
 
     cases: Sequence[Case]
     results: Sequence[Result]
     left_out: int = 0
     """Files of the data set that are no case."""
     synthetic: bool = False
+    classes: Sequence[str] = CLASSES
 
     def __iter__(self) -> Iterator[tuple[Case, Result]]:
         return zip(self.cases, self.results, strict=True)
 
     @cached_property
     def matrix(self) -> np.ndarray:
-        """Counts by label (2) and outcome (4)."""
-        cells = [4 * case.label + result.outcome for case, result in self]
-        return np.bincount(np.array(cells, int), minlength=8).reshape(2, 4)
+        """Counts by label and outcome, (classes, 4)."""
+        counts = np.zeros((len(self.classes), len(Outcome)), int)
+        for case, result in self:
+            counts[case.label, result.outcome] += 1
+        return counts
+
+    @cached_property
+    def _counted(self) -> list[tuple[Case, Result]]:
+        return [(case, result) for case, result in self if case.label in (NORMAL, ROSACEA)]
 
     @property
     def counts(self) -> dict[str, int]:
-        (tn, _, fp, _), (fn, _, tp, _) = self.matrix.tolist()
-        _, unclear, _, unusable = self.matrix.sum(axis=0).tolist()
+        """True and false positives and negatives, and the photos without a verdict."""
+        rows = self.matrix[[NORMAL, ROSACEA]]
+        (tn, _, fp, _), (fn, _, tp, _) = rows.tolist()
+        _, unclear, _, unusable = rows.sum(axis=0).tolist()
         return {"tp": tp, "fp": fp, "tn": tn, "fn": fn, "unclear": unclear, "unusable": unusable}
 
     @property
     def right(self) -> np.ndarray:
-        return np.array([result.outcome == RIGHT[case.label] for case, result in self], bool)
+        """Whether each normal or rosacea photo got the verdict of its label."""
+        return np.array([r.outcome == VERDICTS[case.label] for case, r in self._counted], bool)
 
     @cached_property
     def scored(self) -> tuple[np.ndarray, np.ndarray]:
         """The labels and scores of the usable photos."""
-        usable = [(case, result.score) for case, result in self if result.score is not None]
+        usable = [(case, r.score) for case, r in self._counted if r.score is not None]
         return labels_of([case for case, _ in usable]), np.array([score for _, score in usable])
 
     @cached_property
     def metrics(self) -> dict[str, Estimate | None]:
+        """Each figure with its 95% interval, or None where there is nothing to count."""
         tp, fp, tn = (self.counts[name] for name in ("tp", "fp", "tn"))
-        normal, rosacea = self.matrix.sum(axis=1).tolist()
+        normal, rosacea = self.matrix[[NORMAL, ROSACEA]].sum(axis=1).tolist()
         return {
             "accuracy": metrics.proportion(tp + tn, normal + rosacea),
             "recall": metrics.proportion(tp, rosacea),
@@ -70,14 +82,17 @@ class Evaluation:
 
     def mistakes(self) -> list[tuple[Case, Result]]:
         """Wrong verdicts, worst first, then the unclear and the unusable."""
-        return _worst_first([(c, r) for c, r in self if r.outcome != RIGHT[c.label]])
+        return _worst_first([(c, r) for c, r in self._counted if r.outcome != VERDICTS[c.label]])
 
     def by(self, group: str) -> dict[str, "Evaluation"]:
+        """An evaluation for each value of a group column."""
         members: dict[str, list[tuple[Case, Result]]] = {}
         for case, result in self:
             members.setdefault(case.groups.get(group, "(none)"), []).append((case, result))
         return {
-            value: Evaluation([case for case, _ in pairs], [result for _, result in pairs])
+            value: replace(
+                self, cases=[c for c, _ in pairs], results=[r for _, r in pairs], left_out=0
+            )
             for value, pairs in sorted(members.items())
         }
 
@@ -86,45 +101,60 @@ class Evaluation:
         results = [
             r
             if r.score is None
-            else replace(r, outcome=RIGHT[r.score > threshold], reason=Reason.NONE)
+            else replace(r, outcome=VERDICTS[r.score > threshold], reason=Reason.NONE)
             for r in self.results
         ]
         return replace(self, results=results)
 
     def predictive_values(self, prevalence: float) -> dict[str, float | None]:
         """The shares of the cleared and of the flagged that are right, at this prevalence."""
-        totals = self.matrix.sum(axis=1, keepdims=True)
-        shares = self.matrix / np.maximum(totals, 1) * [[1 - prevalence], [prevalence]]
-        names = ("negative_predictive_value", "positive_predictive_value")
+        rows = self.matrix[[NORMAL, ROSACEA]]
+        totals = rows.sum(axis=1, keepdims=True)
+        shares = rows / np.maximum(totals, 1) * [[1 - prevalence], [prevalence]]
+
+        def share_right(label: int) -> float | None:
+            called = shares[:, VERDICTS[label]]
+            return float(called[label] / called.sum()) if totals.all() and called.any() else None
+
         return {
-            name: float(shares[label, outcome] / total) if totals.all() and total else None
-            for label, (name, outcome) in enumerate(zip(names, RIGHT, strict=True))
-            for total in [shares[:, outcome].sum()]
+            "negative_predictive_value": share_right(NORMAL),
+            "positive_predictive_value": share_right(ROSACEA),
+        }
+
+    def outcomes(self) -> dict[str, dict[str, int]]:
+        """The matrix by the names of classes and outcomes."""
+        return {
+            name: dict(zip(map(str, Outcome), counts, strict=True))
+            for name, counts in zip(self.classes, self.matrix.tolist(), strict=True)
         }
 
     def to_dict(self) -> dict[str, Any]:
         estimates = self.metrics.items()
+        further = {name: row for name, row in self.outcomes().items() if name not in CLASSES}
         return {
             **self.counts,
             **{name: estimate and estimate.value for name, estimate in estimates},
             "intervals": {name: estimate and list(estimate[1:]) for name, estimate in estimates},
-            "photos": len(self.cases),
+            "photos": len(self._counted),
             "left_out": self.left_out,
             "synthetic": self.synthetic,
+            **({"further_classes": further} if further else {}),
         }
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each photo."""
+        further = sorted({name for r in self.results for name in r.similarities} - set(CLASSES))
         return [
             {
                 "file": case.name,
-                "label": CLASSES[case.label],
+                "label": self.classes[case.label],
                 "outcome": str(result.outcome),
                 "similarity_normal": result.similarity and result.similarity.normal,
                 "similarity_rosacea": result.similarity and result.similarity.rosacea,
                 "score": result.score,
                 "reason": str(result.reason) if result.reason else None,
                 "split": case.split,
+                **{f"similarity_{name}": result.similarities.get(name) for name in further},
             }
             for case, result in self
         ]
@@ -133,6 +163,10 @@ class Evaluation:
 def _worst_first(pairs: list[tuple[Case, Result]]) -> list[tuple[Case, Result]]:
     def margin(pair: tuple[Case, Result]) -> float:
         case, result = pair
-        return np.inf if result.score is None else result.score * (2 * case.label - 1)
+        return (
+            np.inf
+            if result.score is None
+            else (result.score if case.label == ROSACEA else -result.score)
+        )
 
-    return sorted(pairs, key=lambda pair: (pair[1].outcome not in RIGHT, margin(pair)))
+    return sorted(pairs, key=lambda pair: (pair[1].outcome not in VERDICTS, margin(pair)))

@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 import numpy as np
 
 from rosacea.core.errors import RosaceaError
-from rosacea.core.results import CLASSES
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of, people_by_class
 from rosacea.modelfile.card import Card
@@ -42,11 +41,19 @@ class Method(ABC):
         """Learn from the train split. The test split is never read."""
 
     def card(self, data: Dataset, usable: Sequence[Case], **more: Any) -> Card:
-        """Describe a fit to the usable training cases, which must hold both classes."""
-        photos = np.bincount(labels_of(usable), minlength=2).tolist()
+        """Describe a fit to the usable training cases, which must hold every class."""
+        photos = np.bincount(labels_of(usable), minlength=len(data.classes)).tolist()
         if not all(photos):
             raise RosaceaError(
-                f"{data.name} has no usable {CLASSES[photos.index(0)]} photo to train on."
+                f"{data.name} has no usable {data.classes[photos.index(0)]} photo to train on."
             )
-        people = people_by_class(usable)
-        return Card(self.name, data.name, photos, people, asdict(self), data.synthetic, **more)
+        return Card(
+            self.name,
+            data.name,
+            photos,
+            people_by_class(usable, data.classes),
+            asdict(self),
+            data.synthetic,
+            classes=list(data.classes),
+            **more,
+        )

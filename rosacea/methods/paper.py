@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rosacea.classifier.similarity import templates, whitened_cosine
-from rosacea.core.results import Result, Similarity
+from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
@@ -52,7 +52,7 @@ class PaperModel(TemplateModel):
         return [
             Result.of_score(
                 rosacea - normal,
-                similarity=Similarity(normal, rosacea),
+                similarities={"normal": normal, "rosacea": rosacea},
                 ratio=rosacea / normal if normal else None,
             )
             for normal, rosacea in similarities

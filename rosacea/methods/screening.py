@@ -12,7 +12,7 @@ from rosacea.classifier.decision import Fitted
 from rosacea.classifier.explanation import heat_map, region_map
 from rosacea.classifier.similarity import templates, whitened_cosine
 from rosacea.core.paths import NUISANCE, SHIPPED_MODEL
-from rosacea.core.results import CLASSES, Outcome, Reason, Result
+from rosacea.core.results import Outcome, Reason, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.folds import folds
@@ -54,32 +54,30 @@ class Screening(Method):
             x, labels, folds(cases), nuisance, self.shrinkage, self.false_alarms
         )
         outcomes = np.full(len(train), Outcome.UNUSABLE)
-        outcomes[[not each.fault for each in every]] = decision.outcomes(scores, even, fitted.band)[
-            0
-        ]
-        kinds = {"rosacea": labels_of(train) == 1, "ordinary": labels_of(train) == 0}
+        usable = [not each.fault for each in every]
+        outcomes[usable], _ = decision.outcomes(scores, even, fitted.band)
         card = with_evidence(
             replace(card, band=fitted.band.tolist()),
-            {kind: outcomes[members] for kind, members in kinds.items()},
-            [scores[labels == 0], scores[labels == 1]],
+            {name: outcomes[labels_of(train) == n] for n, name in enumerate(data.classes)},
+            {name: scores[labels == n] for n, name in enumerate(data.classes)},
             "this model's training photos, each while it was held out",
         )
         return ScreeningModel(card, fitted, cases, measured)
 
 
 def with_evidence(
-    card: Card, outcomes: dict[str, np.ndarray], scores: Sequence[np.ndarray], source: str
+    card: Card, outcomes: dict[str, np.ndarray], scores: dict[str, np.ndarray], source: str
 ) -> Card:
-    """Record the outcomes of kinds of held-out photos, and the scores of both classes."""
-    reach = float(np.ceil(abs(np.concatenate(scores)).max() * 10) / 10) or 0.1
+    """Record the outcomes and scores of held-out photos, given by the name of their class."""
+    reach = float(np.ceil(abs(np.concatenate([*scores.values()])).max() * 10) / 10) or 0.1
     edges = np.linspace(-reach, reach, 31)
+    counts = {name: np.bincount(o, minlength=len(Outcome)).tolist() for name, o in outcomes.items()}
     return replace(
         card,
         score_edges=edges.round(4).tolist(),
-        score_counts={
-            n: np.histogram(s, edges)[0].tolist() for n, s in zip(CLASSES, scores, strict=True)
-        },
-        evidence={kind: np.bincount(o, minlength=4).tolist() for kind, o in outcomes.items()},
+        score_counts={name: np.histogram(s, edges)[0].tolist() for name, s in scores.items()},
+        # Nobody in the normal class need have been examined, so the card calls them ordinary.
+        evidence={"rosacea": counts.pop("rosacea"), "ordinary": counts.pop("normal"), **counts},
         evidence_source=source,
     )
 
@@ -101,7 +99,7 @@ class ScreeningModel(Model):
         return [
             Result.unusable(each.fault)
             if each.fault
-            else Result.of_decision(next(rows), layout.REGIONS)
+            else Result.of_decision(next(rows), self.card.classes, self.card.regions)
             for each in measured
         ]
 
@@ -130,7 +128,7 @@ class ScreeningModel(Model):
     def mean_faces(self) -> dict[str, np.ndarray]:
         """One photo of each person counts, so that nobody outweighs the others."""
         means = {}
-        for label, name in enumerate(CLASSES):
+        for label, name in enumerate(self.card.classes):
             pairs = zip(self.cases, self.measured, strict=True)
             people = {case.person: each.portrait for case, each in pairs if case.label == label}
             if len(people) >= FEWEST_PEOPLE:
@@ -140,7 +138,7 @@ class ScreeningModel(Model):
         return means
 
     def pictures(self) -> dict[str, np.ndarray]:
-        normal, rosacea = templates(self.fitted.means, self.fitted.whitening)
+        normal, rosacea, *_ = templates(self.fitted.means, self.fitted.whitening)
         weights = (rosacea - normal) * stacked(self.measured)[0].std(axis=0)
         drawn = {f"Mean {name} face": face for name, face in self.mean_faces.items()}
         groups = layout.groups()
@@ -158,7 +156,7 @@ class ScreeningModel(Model):
         notes = [
             f"The mean {name} face is left out: with fewer than {FEWEST_PEOPLE} people in it, "
             "someone could be recognised."
-            for name in CLASSES
+            for name in self.card.classes
             if name not in faces
         ]
         return replace(self.card, mean_faces=faces, notes=[*self.card.notes, *notes])

@@ -15,11 +15,12 @@ class Card:
     method: str
     data: str = ""
     photos: list[int] = field(default_factory=lambda: [0, 0])
-    """Usable training photos, normal then rosacea."""
+    """The usable training photos of each class."""
     people: list[int] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
     synthetic: bool = False
     notes: list[str] = field(default_factory=list)
+    classes: list[str] = field(default_factory=lambda: list(CLASSES))
 
     # The rest is for screening models.
     regions: list[str] = field(default_factory=list)
@@ -39,6 +40,12 @@ class Card:
         """Whether the model holds templates of so few people that they could be recognised."""
         return self.method in ("paper", "pca") and min(self.people) < FEWEST_PEOPLE
 
+    @property
+    def photos_text(self) -> str:
+        """Such as "40 normal and 25 rosacea"."""
+        *first, last = (f"{n} {name}" for n, name in zip(self.photos, self.classes, strict=True))
+        return f"{', '.join(first)} and {last}"
+
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
@@ -47,11 +54,10 @@ class Card:
         return cls(**json.loads(text))
 
     def to_markdown(self) -> str:
-        counts = ", ".join(f"{n} {name}" for n, name in zip(self.photos, CLASSES, strict=True))
         lines = [
             f"# Model card: {self.method}",
             "For research and awareness. Not a diagnosis, and not a medical device.",
-            f"Trained on {self.data}{' (synthetic)' * self.synthetic}: {counts} photos.",
+            f"Trained on {self.data}{' (synthetic)' * self.synthetic}: {self.photos_text} photos.",
             f"Settings: {json.dumps(self.settings)}",
             *self.notes,
             *(

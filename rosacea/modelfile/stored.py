@@ -53,7 +53,7 @@ class StoredModel(Model):
         even = float(out["even_redness"])
         face = Face(out["landmarks"], out["face"], out["region_map"], out["features"], even)
         decided = [out[name] for name in ("similarity", "outcome", "reason", "explanation")]
-        return Result.of_decision(decided, self.card.regions, face)
+        return Result.of_decision(decided, self.card.classes, self.card.regions, face)
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
         return workspace.map_cached(

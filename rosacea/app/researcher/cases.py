@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from rosacea.app.researcher import jobs
-from rosacea.core.results import CLASSES, Outcome, Result
+from rosacea.core.results import Outcome, Result
 from rosacea.datasets.dataset import Case
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.modelfile.model import Model
@@ -20,7 +20,9 @@ def matrix(evaluation: Evaluation) -> tuple[int, Outcome] | None:
     st.subheader("Confusion matrix")
     st.caption("Press a cell to see its cases, and again to close it.")
     chosen = st.session_state.get("cell")
-    for label, name in enumerate(CLASSES):
+    if chosen and chosen[0] >= len(evaluation.classes):
+        chosen = None
+    for label, name in enumerate(evaluation.classes):
         st.caption(f"Labelled {name}, and called:")
         with st.container(horizontal=True, wrap=False, gap="xsmall", key=f"matrix-{name}"):
             for outcome in Outcome:
@@ -39,7 +41,9 @@ def matrix(evaluation: Evaluation) -> tuple[int, Outcome] | None:
 def gallery(evaluation: Evaluation, cell: tuple[int, Outcome] | None) -> None:
     pairs = evaluation.cell(*cell) if cell else evaluation.mistakes()
     what = (
-        f"Labelled {CLASSES[cell[0]]}, called {COLUMNS[cell[1]]}" if cell else "Wrong or undecided"
+        f"Labelled {evaluation.classes[cell[0]]}, called {COLUMNS[cell[1]]}"
+        if cell
+        else "Wrong or undecided"
     )
     st.subheader(f"{what}: {len(pairs)}, worst first")
     pages = -(-len(pairs) // PAGE)
@@ -49,7 +53,7 @@ def gallery(evaluation: Evaluation, cell: tuple[int, Outcome] | None) -> None:
     with st.container(horizontal=True):
         for number, ((case, result), image) in enumerate(zip(shown, thumbnails, strict=True)):
             with st.container(width=150, gap="xsmall"):
-                jobs.show("case", case, CLASSES[case.label], result, image)
+                jobs.show("case", case, evaluation.classes[case.label], result, image)
                 if st.button("Open case", key=f"open-{number}", width="stretch"):
                     _case(case.name, result)
 
@@ -73,7 +77,9 @@ def _case(name: str, result: Result) -> None:
         st.rerun()
     case = next(case for case in run.data.cases if case.name == name)
     with st.container(width=260):
-        jobs.show("case", case, CLASSES[case.label], result, resizing.thumbnail(case.photo, 260))
+        jobs.show(
+            "case", case, run.data.classes[case.label], result, resizing.thumbnail(case.photo, 260)
+        )
     if run.model.is_screening:
         explanation(run.model, run.model.check(case.photo))
     st.subheader("Nearest training faces")
@@ -81,7 +87,7 @@ def _case(name: str, result: Result) -> None:
     jobs.show(
         "pictures",
         {
-            f"{CLASSES[each.label]}: {each.name}": image
+            f"{run.data.classes[each.label]}: {each.name}": image
             for each, image in zip(nearest, _thumbnails(nearest), strict=True)
         },
     )
@@ -90,10 +96,10 @@ def _case(name: str, result: Result) -> None:
         return
     st.caption("An edit changes this lab's labels and retrains. No file is touched.")
     with st.container(horizontal=True):
-        for text, label in (
-            (f"Relabel as {CLASSES[1 - case.label]}", 1 - case.label),
-            ("Exclude", None),
-        ):
+        edits = {
+            f"Relabel as {name}": n for n, name in enumerate(run.data.classes) if n != case.label
+        }
+        for text, label in {**edits, "Exclude": None}.items():
             if st.button(text):
                 lab.edits[case.name] = label
                 st.session_state["retrain"] = run.method

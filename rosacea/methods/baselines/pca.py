@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rosacea.core.results import Result
+from rosacea.core.results import NORMAL, ROSACEA, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
@@ -32,7 +32,9 @@ class PcaModel(TemplateModel):
         super().__init__(training)
         self.basis = Basis.fit(training.store, training.rows, workspace, components)
         x = self.basis.project(training.rows, workspace)
-        self.templates = np.stack([x[training.labels == label].mean(axis=0) for label in (0, 1)])
+        self.templates = np.stack(
+            [x[training.labels == label].mean(axis=0) for label in (NORMAL, ROSACEA)]
+        )
         self.offsets = -np.square(self.templates).sum(axis=1) / 2
 
     def results(self, query: Query, workspace: Workspace) -> list[Result]:
@@ -51,7 +53,9 @@ class ClassPca(PixelMethod):
 
     def fit(self, data: Dataset, workspace: Workspace) -> "ClassPcaModel":
         training = self.training(data, workspace)
-        classes = [training.rows[training.labels == label][: self.per_class] for label in (0, 1)]
+        classes = [
+            training.rows[training.labels == label][: self.per_class] for label in (NORMAL, ROSACEA)
+        ]
         bases = [
             Basis.fit(training.store, rows, workspace, self.components, centred=False)
             for rows in classes

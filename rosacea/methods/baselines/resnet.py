@@ -34,7 +34,7 @@ class ResNet18(PixelMethod):
                 f"resnet18 needs a size of at least {SMALLEST_SIZE}, not {self.size}."
             )
         training = self.training(data, workspace)
-        validation, _ = training.store.add(data.split("val"), workspace)
+        validation, _ = training.store.add(data.without_further_classes().split("val"), workspace)
         return resnet_training.fine_tune(
             training,
             validation,

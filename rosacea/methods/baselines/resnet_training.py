@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rosacea.core.results import Result
+from rosacea.core.results import VERDICTS, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.methods.baselines.resnet_network import Network, pretrained
@@ -99,7 +99,9 @@ def fine_tune(
             optimiser.step()
             workspace.progress(f"Epoch {epoch}", start + len(batch), len(order))
         results = model.judge(validation, workspace)
-        right = sum(r.outcome == 2 * c.label for r, c in zip(results, validation, strict=True))
+        right = sum(
+            r.outcome == VERDICTS[c.label] for r, c in zip(results, validation, strict=True)
+        )
         if right > best or not validation:
             best, kept, weights = right, epoch, copy.deepcopy(network.state_dict())
         if validation and right == len(validation):

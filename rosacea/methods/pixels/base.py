@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rosacea.classifier import explanation
-from rosacea.core.results import CLASSES, Result
+from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.methods.base import Method, setting
@@ -39,7 +39,8 @@ class PixelMethod(Method):
     size: int = setting(512, 4, 2048, "side in pixels to which each photo is resized")
 
     def training(self, data: Dataset, workspace: Workspace) -> Training:
-        store = Store.of(workspace, self.size)
+        """Like the paper, these methods learn normal and rosacea alone."""
+        data, store = data.without_further_classes(), Store.of(workspace, self.size)
         if not workspace.single_use:
             store.reserve(data.cases, workspace)
         cases, rows = store.add(data.require("train"), workspace)
@@ -96,10 +97,10 @@ class PixelModel(Model):
 
     def pictures(self) -> dict[str, np.ndarray]:
         store, rows, labels = self.training.store, self.training.rows, self.training.labels
-        means = (store.mean(rows[labels == label]).round().astype(np.uint8) for label in (0, 1))
-        shape = (store.size, store.size, 3)
+        means = {name: store.mean(rows[labels == n]) for n, name in enumerate(self.card.classes)}
         return {
-            f"Mean {name} photo": m.reshape(shape) for name, m in zip(CLASSES, means, strict=True)
+            f"Mean {name} photo": mean.round().astype(np.uint8).reshape(store.size, store.size, 3)
+            for name, mean in means.items()
         }
 
 
