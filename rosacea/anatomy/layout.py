@@ -1,6 +1,8 @@
 """Which measurement, at which place on the face, each value of the feature vector is."""
 
+from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +12,27 @@ FINE, COARSE = 12, 6
 """Rows of the two grids over the face. Each is folded, so a cell covers both sides."""
 MAPS = ("redness", "pigment", "shade")
 """What is pooled on the fine grid."""
-BANDS = ((0.5, 1.25), (1.25, 3), (3, 8))
+BANDS = {"small": (0.5, 1.25), "medium": (1.25, 3), "large": (3, 8)}
 """Blotch sizes, as pairs of Gaussian widths in pixels of about 2 mm."""
 REGIONS = (*template.REGIONS, "overall")
 """The last holds the features that belong to no one place."""
+
+
+ENOUGH_SKIN = 0.3
+"""A cell is measured if at least this share of it is skin."""
+
+
+class Feature(NamedTuple):
+    """One value of the feature vector. A model's card lists these."""
+
+    name: str
+    kind: str
+    """Features of one kind share a unit."""
+    shares: list[float]
+    """How much of it lies in each of the card's regions. They add up to 1."""
+    grid: int = 0
+    """The rows of the grid on which it is measured, or 0 if it is on none."""
+    cell: int = 0
 
 
 @cache
@@ -28,15 +47,8 @@ def cells(rows: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     down = np.maximum(1 - abs(y[:, 0] * rows - middles), 0)
     across = np.maximum(1 - abs(np.maximum(u[0] * rows, 0.5) - middles[: rows // 2]), 0)
     areas = (down @ template.skin() @ across.T).ravel()
-    kept = np.flatnonzero(areas > 0.3 * np.outer(down.sum(1), across.sum(1)).ravel())
+    kept = np.flatnonzero(areas > ENOUGH_SKIN * np.outer(down.sum(1), across.sum(1)).ravel())
     return down, across, kept, areas[kept]
-
-
-def groups() -> np.ndarray:
-    """Each feature's group. Features of one group share a unit."""
-    fine, coarse = len(cells(FINE)[2]), len(cells(COARSE)[2])
-    sizes = dict.fromkeys(MAPS, fine) | {"blotches": coarse * len(BANDS), "kind": len(BANDS)}
-    return np.repeat(list(sizes), list(sizes.values()))
 
 
 def footprints(rows: int) -> np.ndarray:
@@ -46,12 +58,26 @@ def footprints(rows: int) -> np.ndarray:
     return every[kept] * template.skin() / areas[:, None, None]
 
 
-@cache
-def region_shares() -> np.ndarray:
-    """(features, REGIONS): how much of each feature lies in each region. Rows add up to 1."""
+def features() -> list[Feature]:
+    """What the graph's source measures, in order. A finished model's are in its card."""
+    everywhere = [float(region == "overall") for region in REGIONS]
+    return [
+        *(each for kind in MAPS for each in _on_grid(kind, kind, FINE)),
+        *(each for size in BANDS for each in _on_grid(f"{size}_blotches", "blotches", COARSE)),
+        *(Feature(f"{size}_blotches_hue", "hue", everywhere) for size in BANDS),
+    ]
+
+
+def region_shares(features: Sequence[Feature]) -> np.ndarray:
+    """(features, regions)"""
+    return np.array([feature.shares for feature in features], np.float32)
+
+
+def _on_grid(name: str, kind: str, rows: int) -> list[Feature]:
     inside = template.regions()[..., None] == np.arange(len(REGIONS))
-    fine, coarse = (np.tensordot(footprints(rows), inside, 2) for rows in (FINE, COARSE))
-    everywhere = np.eye(len(REGIONS))[[-1] * len(BANDS)]
-    return np.concatenate([*[fine] * len(MAPS), *[coarse] * len(BANDS), everywhere]).astype(
-        np.float32
-    )
+    return [
+        Feature(
+            f"{name}_{REGIONS[shares.argmax()]}_{cell}", kind, shares.round(7).tolist(), rows, cell
+        )
+        for cell, shares in enumerate(np.tensordot(footprints(rows), inside, 2))
+    ]

@@ -17,8 +17,11 @@ from rosacea.modelfile.card import FEWEST_PEOPLE
 from rosacea.photos import decoding, encoding, resizing
 
 SIDE, DEMO_SIDE, EACH_TONE = 512, 256, 12
-LANDMARKS = template.points() * 0.56 + [0.22, 0.26]
-"""Where every composite's landmarks lie, in the unit square."""
+
+
+def _landmarks() -> np.ndarray:
+    """Where every composite's landmarks lie, in the unit square."""
+    return template.points() * 0.56 + [0.22, 0.26]
 
 
 def build(data: Path) -> None:
@@ -48,7 +51,7 @@ def build(data: Path) -> None:
         Image.fromarray(small).filter(ImageFilter.UnsharpMask(1, 60, 0)).save(
             COMPOSITES / f"{name}.jpg", quality=90
         )
-    index = {"tones": names, "landmarks": LANDMARKS.round(4).tolist()}
+    index = {"tones": names, "landmarks": _landmarks().round(4).tolist()}
     (COMPOSITES / "index.json").write_text(json.dumps(index) + "\n", encoding="utf-8")
 
     EXAMPLES.mkdir(exist_ok=True)
@@ -56,19 +59,19 @@ def build(data: Path) -> None:
     examples = {
         "clear": blend(np.intersect1d(tones["medium"], women)),
         "red": paint.with_rosacea(
-            blend(np.intersect1d(tones["fair"], women)), LANDMARKS * SIDE, 0.9, 1
+            blend(np.intersect1d(tones["fair"], women)), _landmarks() * SIDE, 0.9, 1
         ),
-        "red-dark": paint.with_rosacea(blend(tones["dark"]), LANDMARKS * SIDE, 0.9, 2),
+        "red-dark": paint.with_rosacea(blend(tones["dark"]), _landmarks() * SIDE, 0.9, 2),
     }
     for name, pixels in examples.items():
         (EXAMPLES / f"{name}.jpg").write_bytes(encoding.encode(pixels, quality=92))
 
 
 def _shaped(path: Path) -> np.ndarray:
-    """The whole head, bent so that its landmarks lie at `LANDMARKS`."""
+    """The whole head, bent so that its landmarks lie at `_landmarks()`."""
     pixels = decoding.decode(path)
     landmarks = stored.shipped().run(pixels)["landmarks"]
-    bend = RBFInterpolator(LANDMARKS, landmarks - 0.5, smoothing=1e-3)
+    bend = RBFInterpolator(_landmarks(), landmarks - 0.5, smoothing=1e-3)
     coarse = bend(np.indices((65, 65)).T.reshape(-1, 2) / 64).reshape(65, 65, 2)
     x, y = (zoom(coarse[..., axis], SIDE / 65, order=1) for axis in (0, 1))
     return np.stack(

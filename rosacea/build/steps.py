@@ -7,6 +7,7 @@ from string import Template
 
 import numpy as np
 
+from rosacea.anatomy import layout
 from rosacea.build import composites, networks, nuisance, report, shape
 from rosacea.build.data import Photos
 from rosacea.build.training import Trained
@@ -68,7 +69,8 @@ def main(root: Path) -> None:
     shape.build([case.photo for case in sample], MODELS / "shape.json")
     # Measuring needs the graph, and none of its fitted values.
     traced = tracing.trace()
-    files.write(SHIPPED_MODEL, sealing.seal(traced, Card("screening")))
+    unfitted = Card("screening", features=layout.features(), regions=list(layout.REGIONS))
+    files.write(SHIPPED_MODEL, sealing.seal(traced, unfitted))
 
     trained = Trained.on(photos)
     np.save(NUISANCE, nuisance.covariance(photos).astype(np.float32))

@@ -12,14 +12,15 @@ from rosacea.core.results import Result
 from rosacea.datasets.dataset import Case, Dataset
 from rosacea.datasets.folds import folds
 from rosacea.methods.measurements import Measured, measure
-from rosacea.methods.screening import Screening, ScreeningModel
+from rosacea.methods.screening import Screening, ScreeningModel, Start
+from rosacea.modelfile import stored
 
 
 def fit(photos: Photos, held: Sequence[Case] = ()) -> ScreeningModel:
     name = "the paper's generated faces, the London set and public portraits"
     data = Dataset(name, tuple(photos.of(*FITTED))).holding_out(held)
     covariance = nuisance.covariance(photos, {case.person for case in held})
-    return Screening().fit(data, photos.workspace, covariance)
+    return Screening().fit(data, photos.workspace, Start(stored.shipped(), covariance))
 
 
 @dataclass

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rosacea.anatomy import layout
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.similarity import score, whitened_cosine
 from rosacea.classifier.whitened_cosine import WhitenedCosineClassifier
@@ -32,12 +31,16 @@ def fit(
     x: np.ndarray,
     labels: np.ndarray,
     folds: Sequence[np.ndarray],
+    kinds: np.ndarray,
     nuisance: np.ndarray,
     shrinkage: float,
     false_alarms: float,
 ) -> tuple[Fitted, np.ndarray]:
-    """Return the fitted values, and each face's score (n,) when it was held out."""
-    nuisance = nuisance + np.diag(shrinkage * _ridge(x, layout.groups()) + 1e-6)
+    """Return the fitted values, and each face's score (n,) when it was held out.
+
+    `kinds` (features,) gives each feature's kind.
+    """
+    nuisance = nuisance + np.diag(shrinkage * _ridge(x, kinds) + 1e-6)
     classifier = WhitenedCosineClassifier(nuisance=nuisance)
     whole = _parts(classifier.fit(x, labels))
     without = [_parts(classifier.fit(x[~held], labels[~held])) for held in folds]

@@ -5,7 +5,6 @@ This is array-API code: it runs on NumPy for cached features, and traces into th
 
 from typing import Any, NamedTuple
 
-from rosacea.anatomy import layout
 from rosacea.classifier.similarity import contributions, score, whitened_cosine
 from rosacea.core.results import Outcome, Reason
 
@@ -33,14 +32,17 @@ class Decision(NamedTuple):
     explanation: Any
 
 
-def decide(features: Any, even_redness: Any, fitted: Fitted) -> Decision:
-    """Judge faces from their features (n, features) and even redness (n,)."""
+def decide(features: Any, even_redness: Any, fitted: Fitted, region_shares: Any) -> Decision:
+    """Judge faces from their features (n, features) and even redness (n,).
+
+    `region_shares` (features, regions) says where on the face each feature lies.
+    """
     xp = features.__array_namespace__()
     x = features - fitted.origin
     similarity = whitened_cosine(x, fitted.means, fitted.whitening)
     outcome, reason = outcomes(score(similarity), even_redness, fitted.band)
     shares = contributions(x, fitted.means, fitted.whitening)
-    return Decision(similarity, outcome, reason, shares @ xp.asarray(layout.region_shares()))
+    return Decision(similarity, outcome, reason, shares @ xp.asarray(region_shares))
 
 
 def outcomes(scores: Any, even_redness: Any, band: Any) -> tuple[Any, Any]:

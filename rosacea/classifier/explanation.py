@@ -1,10 +1,12 @@
 """Pictures of what moved a score."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from rosacea.anatomy import layout, template
+from rosacea.anatomy.layout import Feature
 
 TOWARD_ROSACEA, TOWARD_NORMAL = (150, 20, 110), (0, 105, 160)
 
@@ -22,7 +24,7 @@ def region_map(face: Any, explanation: Any) -> Any:
     Stripes lean toward rosacea and dots toward normal, so the map reads without its colours.
     """
     xp = face.__array_namespace__()
-    side, count = template.SIDE, len(layout.REGIONS)
+    side, count = template.SIDE, explanation.shape[0]
     y, x = np.indices((side, side))
     regions = template.regions(side)
     stripes, dots = (x + y) % 7 < 2, (x % 6 < 2) & (y % 6 < 2)
@@ -36,3 +38,14 @@ def region_map(face: Any, explanation: Any) -> Any:
     table = xp.concat([colours[0, ...] * up + colours[1, ...] * down, 1 - up - down])
     ink = xp.reshape(xp.take(table, xp.asarray(key.ravel()), axis=1), (4, side, side))
     return ink[:3, ...] + face * ink[3:, ...]
+
+
+def weight_maps(weights: np.ndarray, features: Sequence[Feature]) -> dict[str, np.ndarray]:
+    """For each kind of feature that lies on a grid, a heat map of its weights on the face."""
+    footprints = {grid: layout.footprints(grid) for grid in {f.grid for f in features} - {0}}
+    planes: dict[str, np.ndarray] = {}
+    for feature, weight in zip(features, weights, strict=True):
+        if feature.grid:
+            part = weight * footprints[feature.grid][feature.cell]
+            planes[feature.kind] = planes.get(feature.kind, 0) + part
+    return {kind: heat_map(np.kron(plane, np.ones((2, 2)))) for kind, plane in planes.items()}

@@ -17,7 +17,7 @@ from rosacea.evaluation import limits, runs
 from rosacea.evaluation.limits import Limits
 from rosacea.evaluation.runs import Run
 from rosacea.methods.base import Method
-from rosacea.methods.measurements import Measured, measure
+from rosacea.methods.measurements import measure
 from rosacea.photos import decoding
 
 KEPT_RUNS = 8
@@ -94,7 +94,8 @@ class Lab:
     def use_demo(self) -> None:
         self.use(demo())
         measure(demo().cases, Workspace(self.workspace.progress, cache=_demo_cache))
-        self.workspace.cache.setdefault(Measured, {}).update(_demo_cache[Measured])
+        for key, known in _demo_cache.items():
+            self.workspace.cache.setdefault(key, {}).update(known)
 
     def train(self, method: Method) -> int:
         """Return the new run's number."""

@@ -14,30 +14,30 @@ REDNESS = (1, -0.75)
 
 
 def measure(skin: Skin) -> Array:
-    """Return the feature vector, in the order of `layout.groups`.
+    """Return the feature vector, in the order of `layout.features`.
 
     redness: each cell's redness against the rest of the face.
     pigment, shade: the same for yellowness and brightness. They tell blood from a tan or a shadow.
     blotches: how much redness varies within each cell, at three sizes.
-    kind: whether R/G and G/B vary against each other (blood) or together (pigment, shade).
+    hue: whether R/G and G/B vary against each other (blood) or together (pigment, shade).
     """
     weight = skin.weight
     smooth = {
         sigma: blur(skin.chroma * weight, sigma) / (blur(weight, sigma) + 1e-3)
-        for sigma in sorted({sigma for band in BANDS for sigma in band})
+        for sigma in sorted({sigma for band in BANDS.values() for sigma in band})
     }
     pigment = 0.3 * skin.chroma[0, ...] + skin.chroma[1, ...]
     maps = [_pool(plane, weight, FINE, 0) for plane in (_redness(skin.chroma), pigment, skin.shade)]
 
-    blotches, kinds = [], []
-    for low, high in BANDS:
+    blotches, hues = [], []
+    for low, high in BANDS.values():
         band = smooth[low] - smooth[high]
         size = xp.abs(_redness(band))
         blotches.append(xp.log(_pool(size, weight, COARSE, mean(size, weight)) + 0.002))
         power = mean(band * band, weight)
         together = mean(band[0, ...] * band[1, ...], weight)
-        kinds.append(together / xp.sqrt(power[0] * power[1] + 1e-10))
-    return xp.concat([*maps, *blotches, xp.stack(kinds)])
+        hues.append(together / xp.sqrt(power[0] * power[1] + 1e-10))
+    return xp.concat([*maps, *blotches, xp.stack(hues)])
 
 
 def _redness(chroma: Array) -> Array:

@@ -1,4 +1,4 @@
-"""The shipped graph's measurements of each photo, cached. No fitted value affects them."""
+"""A screening graph's measurements of each photo, cached. No fitted value affects them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from rosacea.core.results import Outcome, Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.modelfile import stored
+from rosacea.modelfile.stored import StoredModel
 from rosacea.photos import decoding, encoding
 
 
@@ -32,14 +33,19 @@ def of_outputs(outputs: dict[str, Any]) -> Measured:
     return Measured(Reason.NONE, features, float(outputs["even_redness"]), portrait)
 
 
-def measure(cases: Sequence[Case], workspace: Workspace) -> list[Measured]:
+def measure(
+    cases: Sequence[Case], workspace: Workspace, model: StoredModel | None = None
+) -> list[Measured]:
+    """Measure with a model's graph: by default, the shipped one."""
+    model = model or stored.shipped()
+
     def one(case: Case) -> Measured:
         try:
-            return of_outputs(stored.shipped().run(decoding.decode(case.photo)))
+            return of_outputs(model.run(decoding.decode(case.photo)))
         except decoding.PhotoError as error:
             return Measured(error.reason)
 
-    return workspace.map_cached("Measuring skin", one, cases, Measured)
+    return workspace.map_cached("Measuring skin", one, cases, (Measured, model))
 
 
 def stacked(measured: Sequence[Measured]) -> tuple[np.ndarray, np.ndarray]:

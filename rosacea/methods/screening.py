@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from rosacea.anatomy import layout
 from rosacea.classifier import decision
 from rosacea.classifier.decision import Fitted
-from rosacea.classifier.explanation import heat_map, region_map
+from rosacea.classifier.explanation import region_map, weight_maps
 from rosacea.classifier.similarity import templates, whitened_cosine
-from rosacea.core.paths import NUISANCE, SHIPPED_MODEL
+from rosacea.core.paths import NUISANCE
 from rosacea.core.results import Outcome, Reason, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
@@ -21,10 +22,20 @@ from rosacea.methods.measurements import Measured, measure, stacked
 from rosacea.modelfile import stored
 from rosacea.modelfile.card import FEWEST_PEOPLE, Card
 from rosacea.modelfile.model import Model
+from rosacea.modelfile.stored import StoredModel
 from rosacea.photos import decoding, encoding
 
 MEAN_FACE_PEOPLE = 200
 """More people than this no longer change how a mean face looks."""
+
+
+class Start(NamedTuple):
+    """What a fit starts from."""
+
+    model: StoredModel
+    """Its graph measures the features, and its card names them."""
+    nuisance: np.ndarray
+    """The covariance in those features that cameras, smiles and skin tones cause."""
 
 
 @dataclass(frozen=True)
@@ -37,21 +48,23 @@ class Screening(Method):
     false_alarms: float = setting(0.02, 0, 0.5, "share of held-out normal faces flagged, at most")
 
     def fit(
-        self, data: Dataset, workspace: Workspace, nuisance: np.ndarray | None = None
+        self, data: Dataset, workspace: Workspace, start: Start | None = None
     ) -> "ScreeningModel":
-        """`nuisance` is the covariance that cameras, smiles and skin tones cause."""
+        """Fit new means, whitening and band to the features of `start`, or of the shipped model."""
         from rosacea.classifier import calibration
 
+        start = start or Start(stored.shipped(), np.load(NUISANCE))
+        features, regions = start.model.card.features, start.model.card.regions
         train = data.require("train")
-        every = measure(train, workspace)
+        every = measure(train, workspace, start.model)
         cases = [case for case, each in zip(train, every, strict=True) if not each.fault]
         measured = [each for each in every if not each.fault]
-        card = self.card(data, cases, regions=list(layout.REGIONS))
+        card = self.card(data, cases, features=features, regions=regions)
 
         (x, even), labels = stacked(measured), labels_of(cases)
-        nuisance = np.load(NUISANCE) if nuisance is None else nuisance
+        kinds = np.array([feature.kind for feature in features])
         fitted, scores = calibration.fit(
-            x, labels, folds(cases), nuisance, self.shrinkage, self.false_alarms
+            x, labels, folds(cases), kinds, start.nuisance, self.shrinkage, self.false_alarms
         )
         outcomes = np.full(len(train), Outcome.UNUSABLE)
         usable = [not each.fault for each in every]
@@ -62,7 +75,7 @@ class Screening(Method):
             {name: scores[labels == n] for n, name in enumerate(data.classes)},
             "this model's training photos, each while it was held out",
         )
-        return ScreeningModel(card, fitted, cases, measured)
+        return ScreeningModel(card, start.model, fitted, cases, measured)
 
 
 def with_evidence(
@@ -85,6 +98,8 @@ def with_evidence(
 @dataclass(eq=False)
 class ScreeningModel(Model):
     card: Card
+    source: StoredModel
+    """The model whose graph measures the features."""
     fitted: Fitted
     cases: Sequence[Case]
     measured: Sequence[Measured]
@@ -92,7 +107,12 @@ class ScreeningModel(Model):
     def decide(self, measured: Sequence[Measured]) -> list[Result]:
         usable = [each for each in measured if not each.fault]
         rows = (
-            zip(*decision.decide(*stacked(usable), self.fitted), strict=True)
+            zip(
+                *decision.decide(
+                    *stacked(usable), self.fitted, layout.region_shares(self.card.features)
+                ),
+                strict=True,
+            )
             if usable
             else iter(())
         )
@@ -104,10 +124,10 @@ class ScreeningModel(Model):
         ]
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
-        return self.decide(measure(cases, workspace))
+        return self.decide(measure(cases, workspace, self.source))
 
     def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
-        seen = stored.shipped().check_pixels(pixels, workspace)
+        seen = self.source.check_pixels(pixels, workspace)
         if not (face := seen.face):
             return seen
         [result] = self.decide([Measured(Reason.NONE, face.features, face.even_redness)])
@@ -116,7 +136,7 @@ class ScreeningModel(Model):
         return replace(result, face=replace(face, region_map=marked.round().astype(np.uint8)))
 
     def nearest(self, case: Case, workspace: Workspace, count: int = 4) -> list[Case]:
-        [measured] = measure([case], workspace)
+        [measured] = measure([case], workspace, self.source)
         if measured.fault:
             return []
         origin, _, whitening, _ = self.fitted
@@ -140,15 +160,11 @@ class ScreeningModel(Model):
     def pictures(self) -> dict[str, np.ndarray]:
         normal, rosacea, *_ = templates(self.fitted.means, self.fitted.whitening)
         weights = (rosacea - normal) * stacked(self.measured)[0].std(axis=0)
-        drawn = {f"Mean {name} face": face for name, face in self.mean_faces.items()}
-        groups = layout.groups()
-        for name in (*layout.MAPS, "blotches"):
-            cells = layout.footprints(layout.FINE if name in layout.MAPS else layout.COARSE)
-            plane = np.tensordot(
-                weights[groups == name].reshape(-1, len(cells)).sum(axis=0), cells, 1
-            )
-            drawn[f"Discriminant: {name}"] = heat_map(np.kron(plane, np.ones((2, 2))))
-        return drawn
+        maps = weight_maps(weights, self.card.features)
+        return {
+            **{f"Mean {name} face": face for name, face in self.mean_faces.items()},
+            **{f"Discriminant: {kind}": image for kind, image in maps.items()},
+        }
 
     def full_card(self) -> Card:
         """The card with the mean faces, which take a moment to make."""
@@ -166,5 +182,5 @@ class ScreeningModel(Model):
 
         from rosacea.modelfile import sealing
 
-        graph = sealing.with_fitted(onnx.load(SHIPPED_MODEL), self.fitted)
+        graph = sealing.with_fitted(onnx.load_model_from_string(self.source.to_onnx()), self.fitted)
         return sealing.seal(graph, self.full_card())

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from rosacea.anatomy.layout import Feature
 from rosacea.core.results import CLASSES
 
 FEWEST_PEOPLE = 8
@@ -23,6 +24,8 @@ class Card:
     classes: list[str] = field(default_factory=lambda: list(CLASSES))
 
     # The rest is for screening models.
+    features: list[Feature] = field(default_factory=list)
+    """What the graph measures, in order. A file of format 1 names none."""
     regions: list[str] = field(default_factory=list)
     """The names of the explanation's entries."""
     band: list[float] = field(default_factory=list)
@@ -51,7 +54,10 @@ class Card:
 
     @classmethod
     def from_json(cls, text: str) -> "Card":
-        return cls(**json.loads(text))
+        details = json.loads(text)
+        return cls(
+            **details | {"features": [Feature(*each) for each in details.get("features", [])]}
+        )
 
     def to_markdown(self) -> str:
         lines = [

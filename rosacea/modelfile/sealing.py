@@ -13,7 +13,7 @@ from rosacea.core.errors import RosaceaError
 from rosacea.core.version import __version__
 from rosacea.modelfile.card import Card
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def seal(model: onnx.ModelProto, card: Card, text: str | None = None) -> bytes:

@@ -52,7 +52,8 @@ class StoredModel(Model):
             return Result.unusable(Reason(int(out["reason"])))
         even = float(out["even_redness"])
         face = Face(out["landmarks"], out["face"], out["region_map"], out["features"], even)
-        decided = [out[name] for name in ("similarity", "outcome", "reason", "explanation")]
+        similarity = np.append(out["similarity"], out.get("further_similarity", []))
+        decided = similarity, out["outcome"], out["reason"], out["explanation"]
         return Result.of_decision(decided, self.card.classes, self.card.regions, face)
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:

@@ -34,6 +34,7 @@ def test_the_committed_card_is_the_one_in_the_model():
     metadata = {entry.key: entry.value for entry in onnx.load(SHIPPED_MODEL).metadata_props}
     assert metadata["model_card"] == (MODELS / "MODEL_CARD.md").read_text(encoding="utf-8")
     assert rosacea.load(SHIPPED_MODEL).card == stored.shipped().card
+    assert stored.shipped().card.features == layout.features()
 
 
 def test_the_warp_matches_scipys(red):
@@ -56,7 +57,9 @@ def test_redness_matches_a_direct_measurement(red):
         layout.footprints(layout.FINE), redness - redness[template.skin()].mean(), 2
     )
     assert direct.max() > 0.3
-    assert face.features[layout.groups() == "redness"] == pytest.approx(direct / 1.1, abs=0.02)
+    assert face.features[[each.kind == "redness" for each in layout.features()]] == pytest.approx(
+        direct / 1.1, abs=0.02
+    )
 
 
 @pytest.mark.parametrize("size", [(1921, 2100), (4101, 4503)])

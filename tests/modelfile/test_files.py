@@ -40,7 +40,7 @@ def test_the_export_is_valid_small_and_carries_its_card(command, tmp_path):
     onnx.checker.check_model(tmp_path / "m.onnx", full_check=True)
     assert (tmp_path / "m.onnx").stat().st_size <= 6e6
     metadata = {entry.key: entry.value for entry in onnx.load(tmp_path / "m.onnx").metadata_props}
-    assert (metadata["version"], metadata["format_version"]) == (rosacea.__version__, "1")
+    assert (metadata["version"], metadata["format_version"]) == (rosacea.__version__, "2")
     assert "non-commercial" in metadata["model_card"]
 
 
@@ -96,7 +96,7 @@ def test_every_format_has_a_fixture():
         (SHIPPED[: len(SHIPPED) // 2], "damaged"),
         (SHIPPED[:2_000_000] + bytes([SHIPPED[2_000_000] ^ 1]) + SHIPPED[2_000_001:], "damaged"),
         ((SHIPPED_MODEL.parent / "networks/detector.onnx").read_bytes(), "not a Rosacea model"),
-        (with_metadata(format_version="2"), "newer"),
+        (with_metadata(format_version="3"), "newer"),
         (with_metadata(details="{}"), "damaged"),
         (sealed("g (uint8[1] photo) => (uint8[1] y) { y = other.Run(photo) }"), "custom operators"),
         (sealed("g (uint8[1] photo) => (uint8[1] y) { y = Identity(photo) }"), "damaged"),
