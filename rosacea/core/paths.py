@@ -16,4 +16,6 @@ COMPOSITES = MODELS / "composites"
 
 def cache_folder() -> Path:
     """Where downloads are kept."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "rosacea")
+    import platformdirs
+
+    return platformdirs.user_cache_path("rosacea", appauthor=False)
