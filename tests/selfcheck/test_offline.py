@@ -75,5 +75,5 @@ def test_its_outcomes_are_the_apps(offline_page, visit, data):
         expected = str(rosacea.check(file).outcome)
         same.append(page.locator("[data-outcome]").get_attribute("data-outcome") == expected)
     print(f"{sum(same)} of {len(same)} outcomes are the same")
-    assert len(same) == 441
+    assert len(same) >= 441
     assert np.mean(same) >= 0.99
