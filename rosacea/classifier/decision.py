@@ -9,7 +9,10 @@ from rosacea.classifier.similarity import contributions, score, whitened_cosine
 from rosacea.core.results import Outcome, Reason
 
 EVEN_REDNESS = 0.28
-"""Skin that is this much redder than usual all over is never cleared as normal."""
+"""Skin that is this much redder than usual all over is never cleared as normal.
+
+Chosen on the development photos, where few ordinary faces pass it.
+"""
 
 
 class Fitted(NamedTuple):

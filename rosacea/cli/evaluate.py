@@ -39,8 +39,7 @@ def run(args: Namespace) -> None:
         by = {"by": {value: each.to_dict() for value, each in groups.items()}} if groups else {}
         print(json.dumps({**result.to_dict(), "split": split, **predictive, **by}))
     else:
-        synthetic = " (synthetic)" * data.synthetic
-        print(f"{tables.printable(data.name)}{synthetic}, {split}: {_report(result)}")
+        print(f"{tables.printable(data.title)}, {split}: {_report(result)}")
         for name, value in predictive.items():
             print(f"{name.replace('_', ' ')}: {'–' if value is None else f'{value:.3f}'}")
         for group, each in groups.items():

@@ -27,5 +27,5 @@ def run(args: Namespace) -> None:
     unusable = len(data.split("train" if data.own_splits else "all")) - sum(card.photos)
     print(
         f"Wrote {printable(str(args.output))}: {method.name}, trained on {card.photos_text} "
-        f"photos{' (synthetic)' * data.synthetic}; {unusable} were not used."
+        f"photos of {printable(data.title)}; {unusable} were not used."
     )

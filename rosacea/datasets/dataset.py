@@ -50,6 +50,10 @@ class Dataset:
         raise RosaceaError(f"{self.name} has no {name} photos. It has: {', '.join(self.splits)}.")
 
     @property
+    def title(self) -> str:
+        return f"{self.name} (synthetic)" if self.synthetic else self.name
+
+    @property
     def splits(self) -> list[str]:
         return [name for name in SPLITS if self.split(name)]
 

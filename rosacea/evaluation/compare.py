@@ -48,7 +48,7 @@ class Comparison:
     def tables(self) -> dict[str, tables.Rows]:
         """A table for people to read, by title."""
         first = next(iter(self.runs.values()))
-        synthetic = " (synthetic)" * first.data.synthetic
+        synthetic = " (synthetic)" if first.data.synthetic else ""
         return {
             f"{TITLES[split]}, {len(evaluation.cases)} photos{synthetic}": [
                 self._row(name, split) for name in self.runs

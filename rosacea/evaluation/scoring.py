@@ -98,13 +98,14 @@ class Evaluation:
 
     def at(self, threshold: float) -> "Evaluation":
         """The same scores, decided at one threshold with no unclear band."""
-        results = [
-            r
-            if r.score is None
-            else replace(r, outcome=VERDICTS[r.score > threshold], reason=Reason.NONE)
-            for r in self.results
-        ]
-        return replace(self, results=results)
+
+        def decided(result: Result) -> Result:
+            if result.score is None:
+                return result
+            label = ROSACEA if result.score > threshold else NORMAL
+            return replace(result, outcome=VERDICTS[label], reason=Reason.NONE)
+
+        return replace(self, results=[decided(result) for result in self.results])
 
     def predictive_values(self, prevalence: float) -> dict[str, float | None]:
         """The shares of the cleared and of the flagged that are right, at this prevalence."""

@@ -11,6 +11,10 @@ from rosacea.graph.skin import Skin, blur, linear, log_ratios, mean
 
 REDNESS = (1, -0.75)
 """Blood raises R/G and lowers G/B. Pigment raises both, and cancels in this sum."""
+PIGMENT_IN_RED = 0.3
+"""Pigment is log G/B and this much of log R/G, a sum in which blood nearly cancels."""
+ACROSS_SKIN_TONES = (1, -1.7)
+"""In this sum of the two log ratios, the development photos' skin of any tone reads about 0."""
 
 
 def measure(skin: Skin) -> Array:
@@ -26,7 +30,7 @@ def measure(skin: Skin) -> Array:
         sigma: blur(skin.chroma * weight, sigma) / (blur(weight, sigma) + 1e-3)
         for sigma in sorted({sigma for band in BANDS.values() for sigma in band})
     }
-    pigment = 0.3 * skin.chroma[0, ...] + skin.chroma[1, ...]
+    pigment = PIGMENT_IN_RED * skin.chroma[0, ...] + skin.chroma[1, ...]
     maps = [_pool(plane, weight, FINE, 0) for plane in (_redness(skin.chroma), pigment, skin.shade)]
 
     blotches, hues = [], []
@@ -64,7 +68,6 @@ def even_redness(face: Array, skin: Skin) -> Array:
     white = xp.exp(4 * (brightness - xp.max(brightness)))
     lit = ops.ramp(mean(brightness, white) - skin.level, -0.8, -0.4)
     has_iris = ops.ramp(xp.std(brightness), 0.4, 0.6)
-    # Along this direction skin of any tone and saturation reads about 0.
-    hue = ops.const([1, -1.7])
+    hue = ops.const(ACROSS_SKIN_TONES)
     own, eyes = xp.sum(skin.colour * hue), xp.sum(mean(log_ratios(light), white) * hue)
     return xp.minimum(own, own - eyes) * lit * has_iris

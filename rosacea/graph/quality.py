@@ -12,6 +12,21 @@ from rosacea.graph.ops import Array
 from rosacea.graph.skin import SIDE, Skin, blur, mean
 
 CHEEK_EDGES, BROW_TO_CHIN = (234, 454), (10, 152)
+"""Landmarks, as MediaPipe numbers them."""
+
+# Each limit was set by eye on the development photos, between those that can be judged and those
+# that cannot. The units are those of `measures`.
+LEAST_PRESENCE, SURE_PRESENCE = 1, 4
+MOST_RIVAL = 0.6
+LEAST_WIDTH = 92
+LEAST_IN_FRAME = 0.75
+MOST_YAW_DEGREES, MOST_PITCH_DEGREES = 30, 35
+LEAST_BRIGHTNESS = 0.17
+MOST_RED_CLIPPED, MOST_GREEN_CLIPPED = 0.98, 0.15
+LEAST_VISIBLE = 0.45
+LEAST_COLOUR = 0.019
+LEAST_SHARPNESS = 0.43
+MOST_WOBBLE = 0.03
 
 
 def measures(located: Located, size: Array, skin: Skin) -> dict[str, Array]:
@@ -39,17 +54,20 @@ def measures(located: Located, size: Array, skin: Skin) -> dict[str, Array]:
 def reason(face: dict[str, Array]) -> Array:
     """The first fault that the measures show. A cause comes before what follows from it."""
     faults = {
-        Reason.NO_FACE: ~(face["presence"] > 1),
-        Reason.SEVERAL_FACES: face["rival"] > 0.6,
-        Reason.FACE_TOO_SMALL: face["width"] < 92,
-        Reason.PARTIAL_FACE: face["in_frame"] < 0.75,
-        Reason.TURNED_AWAY: (face["yaw"] > _sine(30)) | (face["pitch"] > _sine(35)),
-        Reason.TOO_DARK: face["brightness"] < 0.17,
-        Reason.OVEREXPOSED: (face["red_clipped"] > 0.98) | (face["green_clipped"] > 0.15),
-        Reason.SKIN_COVERED: face["visible"] < 0.45,
-        Reason.NO_COLOUR: face["colour"] < 0.019,
-        Reason.BLURRED: face["sharpness"] < 0.43,
-        Reason.LANDMARKS_UNSURE: (face["presence"] < 4) | (face["wobble"] > 0.03),
+        Reason.NO_FACE: ~(face["presence"] > LEAST_PRESENCE),
+        Reason.SEVERAL_FACES: face["rival"] > MOST_RIVAL,
+        Reason.FACE_TOO_SMALL: face["width"] < LEAST_WIDTH,
+        Reason.PARTIAL_FACE: face["in_frame"] < LEAST_IN_FRAME,
+        Reason.TURNED_AWAY: (face["yaw"] > _sine(MOST_YAW_DEGREES))
+        | (face["pitch"] > _sine(MOST_PITCH_DEGREES)),
+        Reason.TOO_DARK: face["brightness"] < LEAST_BRIGHTNESS,
+        Reason.OVEREXPOSED: (face["red_clipped"] > MOST_RED_CLIPPED)
+        | (face["green_clipped"] > MOST_GREEN_CLIPPED),
+        Reason.SKIN_COVERED: face["visible"] < LEAST_VISIBLE,
+        Reason.NO_COLOUR: face["colour"] < LEAST_COLOUR,
+        Reason.BLURRED: face["sharpness"] < LEAST_SHARPNESS,
+        Reason.LANDMARKS_UNSURE: (face["presence"] < SURE_PRESENCE)
+        | (face["wobble"] > MOST_WOBBLE),
     }
     codes = xp.asarray([*map(int, faults), int(Reason.NONE)])
     return codes[xp.argmax(ops.real(xp.stack([*faults.values(), xp.asarray(True)])))]

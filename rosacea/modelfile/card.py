@@ -60,10 +60,11 @@ class Card:
         )
 
     def to_markdown(self) -> str:
+        data = f"{self.data} (synthetic)" if self.synthetic else self.data
         lines = [
             f"# Model card: {self.method}",
             "For research and awareness. Not a diagnosis, and not a medical device.",
-            f"Trained on {self.data}{' (synthetic)' * self.synthetic}: {self.photos_text} photos.",
+            f"Trained on {data}: {self.photos_text} photos.",
             f"Settings: {json.dumps(self.settings)}",
             *self.notes,
             *(

@@ -40,7 +40,8 @@ def choose() -> bool:
         for n, path in enumerate(Launch.current().data, 1)
         if local
     }
-    choice = st.selectbox("Data", [DEMO, *folders, *[PAPER] * local, ZIP, FOLDER])
+    on_this_computer = [*folders, PAPER] if local else []
+    choice = st.selectbox("Data", [DEMO, *on_this_computer, ZIP, FOLDER])
     store, before = shell.visitor_store(), lab.source
     fresh = lab.choice != choice
     if fresh:

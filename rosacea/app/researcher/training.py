@@ -60,7 +60,7 @@ def choose_run() -> tuple[int, Run] | None:
 
 
 def title(number: int, run: Run) -> str:
-    return f"{number}: {run.method.name} on {run.data.name}{' (synthetic)' * run.data.synthetic}"
+    return f"{number}: {run.method.name} on {run.data.title}"
 
 
 def _undo() -> None:

@@ -39,7 +39,8 @@ class Basis:
         direct = len(rows) > store.width
         if direct:
             x = store.columns(rows, 0, store.width).astype(float)
-            x -= centred * x.mean(axis=0)
+            if centred:
+                x -= x.mean(axis=0)
             scatter = raw = x.T @ x
         else:
             scatter = raw = store.gram(workspace)[np.ix_(rows, rows)]
@@ -53,7 +54,8 @@ class Basis:
             raise RosaceaError("The training photos are all the same.")
         vectors = vectors[:, kept]
         if not direct:
-            vectors = (vectors - centred * vectors.mean(axis=0)) / np.sqrt(values[kept])
+            vectors = vectors - vectors.mean(axis=0) if centred else vectors
+            vectors /= np.sqrt(values[kept])
         return cls(store, rows, vectors)
 
     @property

@@ -19,7 +19,7 @@ def two_templates(images: np.ndarray, offsets: np.ndarray, ratio: bool) -> onnx.
     size = images.shape[1]
     model = parser.parse_model(f"""{_HEAD.format(opset=21)}
         templates (uint8[{size}, {size}, 3] photo)
-            => (int64 outcome, double score {", double ratio" * ratio}) {{
+            => (int64 outcome, double score {", double ratio" if ratio else ""}) {{
             pixels = Cast <to = 11> (photo)
             column = Flatten <axis = 3> (pixels)
             weights = Cast <to = 11> (images)
@@ -29,7 +29,7 @@ def two_templates(images: np.ndarray, offsets: np.ndarray, ratio: bool) -> onnx.
             normal = Squeeze(first)
             rosacea = Squeeze(second)
             score = Sub(rosacea, normal)
-            {"ratio = Div(rosacea, normal)" * ratio}
+            {"ratio = Div(rosacea, normal)" if ratio else ""}
             {_OUTCOME}
         }}""")
     stored = {"images": images.reshape(2, -1).astype(np.float32), "offsets": offsets.reshape(2, 1)}
