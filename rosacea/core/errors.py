@@ -2,7 +2,17 @@
 
 
 class RosaceaError(ValueError):
-    """Bad input or a wrong call. The message names the cause and is shown as it is."""
+    """Bad input or a wrong call. The message names the cause and is shown as it is.
+
+    Examples
+    --------
+    >>> import rosacea
+    >>> try:
+    ...     rosacea.train("nowhere")
+    ... except rosacea.RosaceaError as error:
+    ...     print(error)
+    There is no folder or ZIP file nowhere.
+    """
 
 
 def missing_extra(what: str, extra: str) -> RosaceaError:

@@ -23,6 +23,14 @@ class Code(IntEnum):
 
 
 class Outcome(Code):
+    """What a photo is most like. None of these is a diagnosis.
+
+    Examples
+    --------
+    >>> print(Outcome.UNCLEAR, int(Outcome.UNCLEAR))
+    unclear 1
+    """
+
     RESEMBLES_NORMAL = 0
     UNCLEAR = 1
     RESEMBLES_ROSACEA = 2
@@ -34,7 +42,13 @@ VERDICTS = (Outcome.RESEMBLES_NORMAL, Outcome.RESEMBLES_ROSACEA)
 
 
 class Reason(Code):
-    """Why a photo has no verdict. Stored model files give these numbers, so they never change."""
+    """Why a photo has no verdict. Stored model files give these numbers, so they never change.
+
+    Examples
+    --------
+    >>> print(Reason(7), bool(Reason.NONE))
+    too_dark False
+    """
 
     NONE = 0
     NO_FACE = 1
@@ -84,7 +98,17 @@ class Face:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """A method fills in what it has; an unusable photo has only its reason."""
+    """What a model says about one photo. An unusable photo has only its reason.
+
+    Examples
+    --------
+    >>> import rosacea
+    >>> result = rosacea.check("selfie.jpg")
+    >>> abs(sum(result.contributions.values()) - result.score) < 1e-5
+    True
+    >>> rosacea.check(b"").to_dict()
+    {'outcome': 'unusable', 'reason': 'empty_file', 'similarity': None, 'score': None}
+    """
 
     outcome: Outcome
     reason: Reason = Reason.NONE
@@ -138,6 +162,7 @@ class Result:
         return replace(self, face=None)
 
     def to_dict(self) -> dict[str, Any]:
+        """The result as `rosacea check --json` prints it."""
         return {
             "outcome": str(self.outcome),
             "reason": str(self.reason) if self.reason else None,

@@ -38,7 +38,19 @@ def cores() -> int:
 
 @dataclass
 class Workspace:
-    """Work on a photo is cached by its content, so labels, splits and settings change freely."""
+    """Keeps the work on each photo by its content, so labels, splits and settings change freely.
+
+    Examples
+    --------
+    >>> import rosacea
+    >>> steps = []
+    >>> workspace = rosacea.Workspace(progress=lambda step, done, total: steps.append(step))
+    >>> first = rosacea.train("photos", workspace=workspace)
+    >>> steps.clear()
+    >>> second = rosacea.train("photos", shrinkage=5.0, workspace=workspace)
+    >>> "Measuring skin" in steps
+    False
+    """
 
     progress: Progress = silent
     workers: int = field(default_factory=cores)

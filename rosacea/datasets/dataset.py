@@ -15,6 +15,8 @@ SPLITS = ("train", "val", "test")
 
 @dataclass(frozen=True, eq=False)
 class Case:
+    """One labelled photo."""
+
     name: str
     """The path inside the data set, with forward slashes."""
     photo: Photo = field(repr=False)
@@ -30,6 +32,8 @@ class Case:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """Labelled photos in splits."""
+
     name: str
     cases: tuple[Case, ...]
     left_out: Mapping[str, str] = field(default_factory=dict)

@@ -13,8 +13,11 @@ FEWEST_PEOPLE = 8
 
 @dataclass(frozen=True)
 class Card:
+    """A model's method, training data and evidence. Its file holds this as `details`."""
+
     method: str
     data: str = ""
+    """The name of the training data."""
     photos: list[int] = field(default_factory=lambda: [0, 0])
     """The usable training photos of each class."""
     people: list[int] = field(default_factory=list)

@@ -32,6 +32,8 @@ def not_saved(method: str) -> RosaceaError:
 
 
 class Model(ABC):
+    """Judges photos. `rosacea.train` and `rosacea.load` give one, and `card` describes it."""
+
     card: Card
 
     @property
@@ -47,7 +49,8 @@ class Model(ABC):
             return Result.unusable(error.reason)
 
     @abstractmethod
-    def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result: ...
+    def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
+        """Judge decoded pixels."""
 
     def check_all(self, photos: Iterable[np.ndarray], workspace: Workspace) -> list[Result]:
         """Like `check` for a few photos, which some models judge faster together."""
@@ -78,4 +81,5 @@ class Model(ABC):
         raise not_saved(self.card.method)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file, whole or not at all."""
         files.write(path, self.to_onnx())

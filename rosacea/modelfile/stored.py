@@ -26,6 +26,8 @@ _opening = threading.Lock()
 
 
 class StoredModel(Model):
+    """A model file, opened in onnxruntime."""
+
     def __init__(self, content: bytes) -> None:
         self._content = content
         self._session = session(content)
@@ -70,7 +72,25 @@ class StoredModel(Model):
 
 
 def load(path: str | os.PathLike[str]) -> StoredModel:
-    """Open a model file. A damaged, foreign or newer one is refused before anything in it runs."""
+    """Open a model file. A damaged, foreign or newer one is refused before anything in it runs.
+
+    Parameters
+    ----------
+    path : path of a file that `Model.save`, `rosacea train` or `rosacea export` wrote
+
+    Returns
+    -------
+    Model
+        It runs the file's own graph, so its answers are those that it gave when it was saved.
+
+    Examples
+    --------
+    >>> import rosacea
+    >>> rosacea.train("photos", "pca", size=32).save("mine.onnx")
+    >>> card = rosacea.load("mine.onnx").card
+    >>> card.method, card.classes
+    ('pca', ['normal', 'rosacea'])
+    """
     from rosacea.modelfile import sealing
 
     try:
