@@ -2,20 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import brentq
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
-from rosacea import Outcome, Reason, Result
 from rosacea.evaluation import metrics
-from rosacea.evaluation.compare import mcnemar
-from rosacea.evaluation.scoring import Evaluation
-from tests.makers import dataset, noise
-
-
-def evaluation(labels, results):
-    return Evaluation(
-        dataset([noise(0)] * len(labels), labels, ["test"] * len(labels)).cases, results
-    )
 
 
 @given(st.integers(0, 300), st.integers(0, 300))
@@ -40,34 +31,32 @@ def test_the_auc_interval_covers_the_truth():
     assert 0.92 < np.mean([each.low < 0.8413 < each.high for each in found]) < 0.995
 
 
-def test_a_photo_without_a_verdict_is_a_miss():
-    unclear, unusable = Result(Outcome.UNCLEAR, score=0.01), Result.unusable(Reason.NO_FACE)
-    results = [
-        *map(Result.of_score, (1, 2, -3)),
-        unclear,
-        unusable,
-        *map(Result.of_score, (-1, -2, 0.5)),
-        unclear,
-    ]
-    found = evaluation([1] * 5 + [0] * 4, results)
-    assert found.counts == {"tp": 2, "fp": 1, "tn": 2, "fn": 1, "unclear": 2, "unusable": 1}
-    figures = found.to_dict()
-    expected = {
-        "accuracy": 4 / 9,
-        "recall": 2 / 5,
-        "precision": 2 / 3,
-        "f1": 1 / 2,
-        "specificity": 1 / 2,
-    }
-    assert {name: figures[name] for name in expected} == pytest.approx(expected)
-    assert [result.score for _, result in found.mistakes()] == [-3, 0.5, 0.01, 0.01, None]
-    assert found.at(0.7).counts == {"tp": 2, "fp": 0, "tn": 4, "fn": 2, "unclear": 0, "unusable": 1}
-    assert found.predictive_values(0.1)["positive_predictive_value"] == pytest.approx(
-        0.04 / (0.04 + 0.225)
+@pytest.mark.parametrize(("hits", "errors"), [(8, 4), (0, 5), (30, 0)])
+def test_f1_and_its_interval_follow_from_wilsons(hits, errors):
+    ends = binomtest(hits, hits + errors).proportion_ci(method="wilson")
+    expected = [2 * hits / (2 * hits + errors), *(2 * j / (1 + j) for j in ends)]
+    assert metrics.f1(hits, errors) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("shift", [0, 3.5, 99])
+def test_the_auc_interval_solves_newcombes_equation(shift):
+    found = metrics.auc(np.repeat([0, 1], [12, 8]), np.r_[np.arange(12), np.arange(8) + shift])
+
+    def excess(a):
+        variance = a * (1 - a) * (1 + 9 * (1 - a) / (2 - a) + 9 * a / (1 + a)) / 96
+        return abs(a - found.value) - 1.96 * variance**0.5
+
+    assert found.low == pytest.approx(brentq(excess, 0, found.value - 1e-6), abs=6e-4)
+    assert found.high == pytest.approx(
+        1 if shift == 99 else brentq(excess, found.value, 1), abs=6e-4
     )
 
 
-def test_mcnemar_counts_only_the_disagreements():
-    always = evaluation([1] * 20, [Result.of_score(1)] * 20)
-    mostly = evaluation([1] * 20, [Result.of_score(n - 5) for n in range(20)])
-    assert (mcnemar(always, mostly), mcnemar(always, always)) == (pytest.approx(2 / 2**6), 1)
+def test_nothing_to_count_gives_no_figure():
+    assert metrics.proportion(0, 0) is metrics.f1(0, 0) is None
+    assert metrics.auc(np.zeros(2), np.zeros(2)) is metrics.auc(np.ones(2), np.zeros(2)) is None
+
+
+def test_an_estimate_as_text():
+    estimate = metrics.Estimate(0.8, 0.6696, 0.8876)
+    assert (str(estimate), estimate.percent()) == ("0.800 (0.670 to 0.888)", "80.0% (67.0 to 88.8)")

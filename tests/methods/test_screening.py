@@ -1,18 +1,22 @@
 """The shipped model and retrained ones, on composite faces."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter, ImageOps
 
 import rosacea
 from rosacea import Outcome, Reason, RosaceaError, Workspace
+from rosacea.anatomy import layout
+from rosacea.anatomy.layout import Feature
 from rosacea.build import confounds, report
 from rosacea.core.paths import EXAMPLES
 from rosacea.datasets.dataset import labels_of
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.evaluation import runs
-from rosacea.methods.screening import Screening
+from rosacea.methods.screening import Screening, Start
 from rosacea.modelfile import stored
 from rosacea.photos import decoding
 from tests.makers import dataset, noise, resized
@@ -168,3 +172,57 @@ def test_too_few_people_are_named():
     faces = [decoding.decode(case.photo) for case in demo().cases[:3]]
     with pytest.raises(RosaceaError, match="2 normal and 1 rosacea"):
         rosacea.train(dataset(faces, [0, 0, 1], ["train"] * 3))
+
+
+def test_each_setting_takes_effect(retrained, workspace):
+    ridged = rosacea.train(demo(), shrinkage=50.0, workspace=workspace)
+    assert np.linalg.norm(ridged.fitted.whitening) < np.linalg.norm(retrained.fitted.whitening) / 3
+    lenient = rosacea.train(demo(), false_alarms=0.3, workspace=workspace)
+    flagged = [m.card.evidence["ordinary"][Outcome.RESEMBLES_ROSACEA] for m in (retrained, lenient)]
+    assert flagged[0] <= 2 < 5 <= flagged[1] <= 0.3 * 66 + 1
+
+
+def test_the_evidence_belongs_to_its_class(workspace):
+    uneven = demo().edited({c.name: None for c in demo().cases if c.groups["redness"] == "mild"})
+    card = rosacea.train(uneven, workspace=workspace).card
+    ordinary, rosacea_ = card.evidence["ordinary"], card.evidence["rosacea"]
+    assert (sum(ordinary), sum(rosacea_)) == (66, 33)
+    assert (np.argmax(ordinary), np.argmax(rosacea_)) == (
+        Outcome.RESEMBLES_NORMAL,
+        Outcome.RESEMBLES_ROSACEA,
+    )
+    assert [sum(counts) for counts in card.score_counts.values()] == [66, 33]
+
+
+def test_a_further_class_gets_a_mean_in_memory_and_in_the_file(workspace, tmp_path):
+    data = replace(demo(), classes=("normal", "rosacea", "mild"))
+    data = data.edited({c.name: 2 for c in data.cases if c.groups["redness"] == "mild"})
+    model = rosacea.train(data, workspace=workspace)
+    model.save(tmp_path / "m.onnx")
+    loaded = rosacea.load(tmp_path / "m.onnx")
+    assert list(loaded.card.mean_faces) == loaded.card.classes == list(data.classes)
+    ours, theirs = (each.check(EXAMPLES / "red.jpg").similarities for each in (model, loaded))
+    assert list(ours) == list(data.classes)
+    assert theirs == pytest.approx(ours, abs=1e-4)
+    assert rosacea.evaluate(model, data, workspace=workspace).matrix.sum(axis=1).tolist() == [
+        16,
+        8,
+        8,
+    ]
+    assert rosacea.train(data, "pca", size=8).card.photos == [66, 33]
+
+
+def test_retraining_takes_its_features_from_the_model_that_it_starts_from(monkeypatch):
+    class FewFeatures(stored.StoredModel):
+        def run(self, pixels):
+            outputs = super().run(pixels)
+            return outputs | {"features": outputs["features"][:30]}
+
+    source = FewFeatures(stored.shipped().to_onnx())
+    features = [Feature(f"f{n}", "redness", [0, 1]) for n in range(30)]
+    source.card = replace(source.card, features=features, regions=["left", "right"])
+    monkeypatch.setattr(layout, "features", None)
+    model = Screening().fit(demo(), Workspace(), Start(source, np.zeros((30, 30))))
+    assert (model.card.features, model.fitted.means.shape) == (features, (2, 30))
+    [result] = model.judge(demo().cases[:1], Workspace())
+    assert result.contributions == pytest.approx({"left": 0, "right": result.score})

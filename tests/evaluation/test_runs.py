@@ -1,0 +1,95 @@
+import csv
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from rosacea import RosaceaError, Workspace
+from rosacea.evaluation import runs
+from rosacea.evaluation.compare import compare, mcnemar
+from rosacea.methods.catalogue import method
+from tests.makers import dataset, noise
+
+SPLITS = ["train"] * 20 + ["val"] * 6 + ["test"] * 14
+DATA = replace(
+    dataset([noise(n, 6) for n in range(40)], np.arange(40) % 2, SPLITS),
+    left_out={"a.txt": "not a photo"},
+    synthetic=True,
+)
+PAPER, NEAREST = method("paper", size=6), method("knn-l2", size=6, neighbours=1)
+
+
+@pytest.mark.parametrize(
+    ("finished", "own_splits", "asked", "split"),
+    [
+        (False, True, None, "test"),
+        (False, False, None, "test"),
+        (True, True, None, "test"),
+        (True, False, None, "all"),
+        (True, False, "val", "val"),
+    ],
+)
+def test_the_split_to_judge(finished, own_splits, asked, split):
+    subject = PAPER.fit(DATA, Workspace()) if finished else PAPER
+    model, found = runs.model_and_split(
+        subject, replace(DATA, own_splits=own_splits), asked, Workspace()
+    )
+    assert (found, model.card.photos, model is subject) == (split, [10, 10], finished)
+
+
+def test_a_model_to_keep_learns_from_all_of_data_without_splits():
+    assert runs.train(PAPER, DATA, Workspace()).card.photos == [10, 10]
+    assert runs.train(PAPER, replace(DATA, own_splits=False), Workspace()).card.photos == [20, 20]
+
+
+def test_a_run_needs_photos_to_judge():
+    with pytest.raises(RosaceaError, match="no val or test"):
+        runs.run(PAPER, DATA.holding_out([]), Workspace())
+
+
+def test_cross_validation_judges_no_photo_by_itself_and_spares_the_test_split():
+    steps = []
+    found = runs.cross_validate(NEAREST, DATA, Workspace(lambda *step: steps.append(step)), 3)
+    assert list(found.cases) == list(DATA.cases[:26])
+    assert found.metrics["accuracy"].value < 0.8
+    assert (found.left_out, found.synthetic) == (1, True)
+    assert [step[1:] for step in steps if step[0] == "Cross-validating"] == [(0, 3), (1, 3), (2, 3)]
+
+
+def test_a_downloaded_run():
+    run = runs.run(PAPER, DATA, Workspace())
+    with zipfile.ZipFile(io.BytesIO(run.to_zip())) as archive:
+        found = json.loads(archive.read("run.json"))
+        cases, labels = (
+            list(csv.DictReader(io.StringIO(archive.read(name).decode())))
+            for name in ("cases.csv", "labels.csv")
+        )
+    assert (found["method"], found["settings"]["size"], found["data"]) == ("paper", 6, "made up")
+    assert (found["fingerprint"], found["left_out"]) == (DATA.fingerprint, DATA.left_out)
+    assert {
+        split: (each["photos"], each["left_out"], each["synthetic"])
+        for split, each in found["results"].items()
+    } == {"val": (6, 1, True), "test": (14, 1, True)}
+    assert [row["split"] for row in cases] == SPLITS[20:]
+    assert [row["label"] for row in labels] == ["normal", "rosacea"] * 20
+
+
+def test_a_comparison_tests_each_method_against_the_papers():
+    found = compare([NEAREST, PAPER], DATA, Workspace())
+    ours, theirs = (found.runs[name].evaluations["test"] for name in ("knn-l2", "paper"))
+    p, counts = mcnemar(ours, theirs), ours.counts
+    assert [each["test"]["p_vs_paper"] for each in found.to_dict().values()] == [p, None]
+
+    row = found.tables()["Table II: test data, 14 photos (synthetic)"][0]
+    assert (row["method"], row["tp/fp"], row["no verdict"]) == (
+        "knn-l2",
+        f"{counts['tp']}/{counts['fp']}",
+        0,
+    )
+    assert (row["recall"], row["p"]) == (ours.metrics["recall"], f"{p:.2g}")
+    written = list(csv.DictReader(io.StringIO(found.files()["tables.csv"].decode())))[1]
+    assert (written["method"], written["split"]) == ("knn-l2", "test")
+    assert tuple(float(written[f"recall{end}"]) for end in ("", "_low", "_high")) == row["recall"]

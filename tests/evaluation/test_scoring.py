@@ -1,0 +1,128 @@
+import numpy as np
+import pytest
+
+from rosacea import Outcome, Reason, Result
+from rosacea.datasets.dataset import Case
+from rosacea.evaluation import metrics
+from rosacea.evaluation.compare import mcnemar
+from rosacea.evaluation.scoring import Evaluation
+from tests.makers import dataset, noise
+
+
+def evaluation(labels, results):
+    return Evaluation(
+        dataset([noise(0)] * len(labels), labels, ["test"] * len(labels)).cases, results
+    )
+
+
+def test_a_photo_without_a_verdict_is_a_miss():
+    unclear, unusable = Result(Outcome.UNCLEAR, score=0.01), Result.unusable(Reason.NO_FACE)
+    results = [
+        *map(Result.of_score, (1, 2, -3)),
+        unclear,
+        unusable,
+        *map(Result.of_score, (-1, -2, 0.5)),
+        unclear,
+    ]
+    found = evaluation([1] * 5 + [0] * 4, results)
+    assert found.counts == {"tp": 2, "fp": 1, "tn": 2, "fn": 1, "unclear": 2, "unusable": 1}
+    figures = found.to_dict()
+    expected = {
+        "accuracy": 4 / 9,
+        "recall": 2 / 5,
+        "precision": 2 / 3,
+        "f1": 1 / 2,
+        "specificity": 1 / 2,
+    }
+    assert {name: figures[name] for name in expected} == pytest.approx(expected)
+    assert [result.score for _, result in found.mistakes()] == [-3, 0.5, 0.01, 0.01, None]
+    assert found.at(0.7).counts == {"tp": 2, "fp": 0, "tn": 4, "fn": 2, "unclear": 0, "unusable": 1}
+    assert found.predictive_values(0.1)["positive_predictive_value"] == pytest.approx(
+        0.04 / (0.04 + 0.225)
+    )
+
+
+def test_mcnemar_counts_only_the_disagreements():
+    always = evaluation([1] * 20, [Result.of_score(1)] * 20)
+    mostly = evaluation([1] * 20, [Result.of_score(n - 5) for n in range(20)])
+    assert (mcnemar(always, mostly), mcnemar(always, always)) == (pytest.approx(2 / 2**6), 1)
+
+
+@pytest.fixture
+def mixed():
+    """Three classes, two groups, and a different count in most cells."""
+    scores = {0: [-2, -1, -3, 4], 1: [5, -6, 1, -7, None], 2: [9, -9]}
+    pairs = [(label, score) for label, each in scores.items() for score in each]
+    cases = [
+        Case(f"{n}.jpg", b"", str(n), label, "val", str(n), {"site": "a"} if n % 2 else {})
+        for n, (label, _) in enumerate(pairs)
+    ]
+    results = [
+        Result.unusable(Reason.BLURRED)
+        if score is None
+        else Result.of_score(score, similarities={"normal": 0, "rosacea": score, "acne": 0.5})
+        for _, score in pairs
+    ]
+    return Evaluation(cases, results, 3, True, ("normal", "rosacea", "acne"))
+
+
+def test_every_figure_and_interval_of_the_json(mixed):
+    expected = {
+        "accuracy": metrics.proportion(5, 9),
+        "recall": metrics.proportion(2, 5),
+        "precision": metrics.proportion(2, 3),
+        "f1": metrics.f1(2, 4),
+        "specificity": metrics.proportion(3, 4),
+        "auc": metrics.auc(np.repeat([0, 1], 4), np.array([-2, -1, -3, 4, 5, -6, 1, -7])),
+    }
+    acne = {"resembles_normal": 1, "unclear": 0, "resembles_rosacea": 1, "unusable": 0}
+    assert mixed.to_dict() == {
+        **{"tp": 2, "fp": 1, "tn": 3, "fn": 2, "unclear": 0, "unusable": 1},
+        **{name: each.value for name, each in expected.items()},
+        "intervals": {name: [each.low, each.high] for name, each in expected.items()},
+        **{"photos": 9, "left_out": 3, "synthetic": True, "further_classes": {"acne": acne}},
+    }
+
+
+def test_cells_and_mistakes_come_worst_first(mixed):
+    assert [r.score for _, r in mixed.cell(0, Outcome.RESEMBLES_NORMAL)] == [-1, -2, -3]
+    assert [r.score for _, r in mixed.cell(1, Outcome.RESEMBLES_ROSACEA)] == [1, 5]
+    assert [r.score for _, r in mixed.mistakes()] == [-7, -6, 4, None]
+
+
+def test_groups_share_out_the_cases_and_keep_the_rest(mixed):
+    groups = mixed.by("site")
+    assert {name: [c.name[0] for c in g.cases[:2]] for name, g in groups.items()} == {
+        "(none)": ["0", "2"],
+        "a": ["1", "3"],
+    }
+    assert sum(group.matrix for group in groups.values()).tolist() == mixed.matrix.tolist()
+    assert {(group.synthetic, group.left_out) for group in groups.values()} == {(True, 0)}
+
+
+def test_a_score_at_the_threshold_is_not_flagged():
+    held = Result(Outcome.UNCLEAR, Reason.EVEN_REDNESS, score=1)
+    [result] = evaluation([1], [held]).at(1).results
+    assert (result.outcome, result.reason) == (Outcome.RESEMBLES_NORMAL, Reason.NONE)
+
+
+def test_predictive_values_follow_bayes(mixed):
+    assert mixed.predictive_values(0.2) == pytest.approx(
+        {
+            "negative_predictive_value": 0.6 / (0.6 + 0.08),
+            "positive_predictive_value": 0.08 / (0.08 + 0.2),
+        }
+    )
+    assert set(evaluation([1], [Result.of_score(1)]).predictive_values(0.2).values()) == {None}
+    nobody_flagged = evaluation([0, 1], [Result.of_score(-1)] * 2)
+    assert list(nobody_flagged.predictive_values(0.2).values()) == [0.8, None]
+
+
+def test_a_row_for_each_photo(mixed):
+    rows = mixed.rows()
+    assert rows[9] == {
+        **{"file": "9.jpg", "label": "acne", "outcome": "resembles_rosacea", "score": 9},
+        **{"similarity_normal": 0, "similarity_rosacea": 9, "similarity_acne": 0.5},
+        **{"reason": None, "split": "val"},
+    }
+    assert (rows[8]["reason"], rows[8]["similarity_normal"]) == ("blurred", None)
