@@ -3,7 +3,7 @@ BIN := .venv/bin
 DATA ?= ../shared/data
 SETUP := pyproject.toml requirements.txt requirements-dev.txt
 
-.PHONY: run test lint models benchmark
+.PHONY: run test lint mutants models benchmark
 
 run: .venv/.run
 	$(BIN)/rosacea app $(ARGS)
@@ -16,6 +16,10 @@ lint: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+mutants: .venv/.test
+	$(BIN)/mutmut run
+	$(BIN)/mutmut results
 
 models: .venv/.test
 	$(BIN)/python -m rosacea.build $(DATA)
