@@ -10,6 +10,7 @@ from scipy.stats import binomtest
 
 from rosacea.core import tables
 from rosacea.core.results import CLASSES
+from rosacea.core.tables import Rows
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.evaluation.runs import Run, run
@@ -45,7 +46,7 @@ class Comparison:
             for name, each in self.runs.items()
         }
 
-    def tables(self) -> dict[str, tables.Rows]:
+    def tables(self) -> dict[str, Rows]:
         """A table for people to read, by title."""
         first = next(iter(self.runs.values()))
         synthetic = " (synthetic)" if first.data.synthetic else ""
