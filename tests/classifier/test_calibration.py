@@ -70,3 +70,16 @@ def test_a_band_that_has_closed_still_surrounds_zero():
     x, labels, folds = made(9)
     fitted, _ = calibration.fit(x, labels, folds, KINDS, NUISANCE, 1, 0.3)
     assert fitted.band[0] < 0 < fitted.band[1] == 0.01
+
+
+def test_the_origin_stays_between_the_means_where_the_classes_overlap():
+    x, labels, folds = made(0.3)
+    normal, rosacea = calibration.fit(x, labels, folds, KINDS, NUISANCE, 1, 0)[0].means
+    assert normal == pytest.approx(-19 * rosacea)
+
+
+def test_the_whitening_is_square_even_where_a_feature_adds_nothing():
+    x, labels, folds = made(2)
+    fitted, _ = calibration.fit(x * [1e5, 1, 1, 0], labels, folds, KINDS, 0 * NUISANCE, 0, 0.05)
+    assert fitted.whitening.shape == (4, 4)
+    assert not fitted.whitening[:, 3].any()

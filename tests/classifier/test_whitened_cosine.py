@@ -110,3 +110,14 @@ def test_a_wrong_call_names_its_cause(settings, x, weights, message):
 
 def test_other_names_are_still_missing_from_the_package():
     assert not hasattr(rosacea, "Classifier")
+
+
+def test_the_unit_of_the_features_does_not_matter():
+    x, labels, tests = samples(4, 30, 5, 2)
+    found = WhitenedCosineClassifier().fit(x * 1e-9, labels).similarity(tests * 1e-9)
+    np.testing.assert_allclose(found, direct(x, labels, tests))
+
+
+def test_a_negative_weight_is_refused():
+    with pytest.raises(ValueError, match="Negative"):
+        WhitenedCosineClassifier().fit(np.eye(3), [0, 1, 1], [1, 1, -1])

@@ -49,7 +49,9 @@ def audited(model, count=40, darker=1, each_class=50):
         pixels[0, 0, 0] = number
         cases.append(Case("", pixels, f"{number:03}", number % 2, "test", ""))
     broken = replace(cases[0], photo=b"no photo", digest="999")
-    return audit.audit(model, Dataset("", (broken, *cases[::-1])), "test", Workspace(), each_class)
+    return audit.audit(
+        model, Dataset("", (broken, *cases[::-1]), synthetic=True), "test", Workspace(), each_class
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,7 +68,7 @@ def test_a_change_may_reverse_one_verdict_or_one_in_twenty(count, reversed_, pas
     assert f"(tilt), {reversed_} of {count} verdicts" in finding.sentence
     assert (
         report.verdict
-        == f"The model {'passes' if passed else 'fails'} the audit on {count} photos."
+        == f"The model {'passes' if passed else 'fails'} the audit on {count} synthetic photos."
     )
 
 
@@ -110,3 +112,17 @@ def test_a_few_of_each_class_are_drawn_by_content_and_both_are_needed():
     assert (report.photos, report.passed) == (6, True)
     with pytest.raises(RosaceaError, match="both classes"):
         audited(Scripted(), count=1)
+
+
+def test_without_faces_nothing_can_be_shown_about_skin_or_shortcuts(monkeypatch):
+    monkeypatch.setattr(StoredModel, "landmarks", lambda self, pixels: None)
+    _, skin, shortcuts = audited(Scripted()).findings
+    assert (skin.passed, skin.values, "flags no rosacea" in skin.sentence) == (False, {}, True)
+    assert shortcuts.sentence.startswith("Too few faces")
+
+
+def test_clean_data_gets_no_warning_and_each_finding_gives_its_limit():
+    report = audited(Scripted())
+    assert report.findings[2].sentence.startswith("Neither")
+    assert [finding.limit for finding in report.findings] == [0.05, 0.25, 0.8]
+    assert report.verdict.endswith("40 synthetic photos.")

@@ -93,3 +93,15 @@ def test_a_comparison_tests_each_method_against_the_papers():
     written = list(csv.DictReader(io.StringIO(found.files()["tables.csv"].decode())))[1]
     assert (written["method"], written["split"]) == ("knn-l2", "test")
     assert tuple(float(written[f"recall{end}"]) for end in ("", "_low", "_high")) == row["recall"]
+
+
+def test_further_classes_and_unreadable_photos_reach_the_figures():
+    broken = replace(DATA.cases[-1], photo=b"no photo", digest="broken")
+    data = replace(DATA, cases=(*DATA.cases[:-1], broken), classes=("normal", "rosacea", "acne"))
+    data = data.edited({"0000": 2, "0001": 2, "0030": 2})
+    found = compare([PAPER], data, Workspace())
+    assert found.runs["paper"].evaluations["test"].matrix.sum(axis=1).tolist() == [6, 7, 1]
+    assert runs.cross_validate(PAPER, data, Workspace()).matrix.sum(axis=1).tolist() == [12, 12, 2]
+    assert [rows[0]["no verdict"] for rows in found.tables().values()] == [0, 1]
+    assert found.files()["tables.md"].startswith(b"## Table I: validation data")
+    assert len(found.files()) == 4

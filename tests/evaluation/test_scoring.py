@@ -114,6 +114,8 @@ def test_predictive_values_follow_bayes(mixed):
         }
     )
     assert set(evaluation([1], [Result.of_score(1)]).predictive_values(0.2).values()) == {None}
+    uneven = evaluation([0, 0, 1], [Result.of_score(1)] * 3)
+    assert uneven.predictive_values(0.2)["positive_predictive_value"] == pytest.approx(0.2)
     nobody_flagged = evaluation([0, 1], [Result.of_score(-1)] * 2)
     assert list(nobody_flagged.predictive_values(0.2).values()) == [0.8, None]
 
