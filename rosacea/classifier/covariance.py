@@ -1,7 +1,8 @@
-"""The covariance of the training samples, as its eigenvalues and eigenvectors."""
+"""The whitening matrix, from the covariance of the training samples."""
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import lapack
 
 from rosacea.core.errors import RosaceaError
 
@@ -9,21 +10,36 @@ NEGLIGIBLE = 1e-13
 """A variance below this share of the largest is rounding error: float64 keeps about 16 digits."""
 
 
-def principal_axes(
-    x: np.ndarray, weights: np.ndarray, nuisance: ArrayLike | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return Λ (k,) and Φ (d, k) of the weighted covariance of x (n, d), plus `nuisance` (d, d).
-
-    Where features outnumber samples, they come from the n × n products of the samples, as in
-    section III-B of the paper.
-    """
+def whitening(
+    x: np.ndarray, weights: np.ndarray, nuisance: ArrayLike | None, shrinkage: float
+) -> np.ndarray:
+    """Return W = ΦΛ^-1/2 (d, k) for the weighted covariance of x (n, d), plus `nuisance` (d, d)."""
     samples, features = x.shape
     shares = weights / weights.sum() * samples / (samples - 1)
-    centred = (x - np.average(x, 0, weights)) * np.sqrt(shares)[:, None]
+    centred = (x - weights @ x / weights.sum()) * np.sqrt(shares)[:, None]
+
     if nuisance is None and features > samples:
+        # Section III-B of the paper: the same eigenvalues, from the n × n products of the samples.
         variances, mixtures = _eigenvectors(centred @ centred.T)
-        return variances, centred.T @ mixtures / np.sqrt(variances)
-    return _eigenvectors(centred.T @ centred + np.asarray(0 if nuisance is None else nuisance))
+        axes = centred.T @ mixtures / np.sqrt(variances)
+    else:
+        covariance = centred.T @ centred + np.asarray(0 if nuisance is None else nuisance)
+        if (
+            nuisance is not None
+            and not shrinkage
+            and (quick := _triangular(covariance)) is not None
+        ):
+            return quick
+        variances, axes = _eigenvectors(covariance)
+    return axes / np.sqrt(variances + shrinkage * (variances.mean() - variances))
+
+
+def _triangular(covariance: np.ndarray) -> np.ndarray | None:
+    """Where Σ has full rank, its Cholesky factor gives a rotation of W, several times sooner."""
+    factor, failed = lapack.dpotrf(covariance)
+    if failed or factor.diagonal().min() ** 2 <= covariance.max() * NEGLIGIBLE:
+        return None
+    return lapack.dtrtri(factor)[0]
 
 
 def _eigenvectors(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

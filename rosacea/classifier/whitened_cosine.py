@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
-from rosacea.classifier.covariance import principal_axes
+from rosacea.classifier.covariance import whitening
 from rosacea.classifier.similarity import whitened_cosine
 from rosacea.core.errors import RosaceaError
 
@@ -38,7 +38,7 @@ class WhitenedCosineClassifier(ClassifierMixin, BaseEstimator):
     means_ : array of shape (n_classes, n_features)
         The class means, less `origin_`.
     whitening_ : array of shape (n_features, n_directions)
-        W.
+        W, or a rotation of it, which changes no angle.
     n_features_in_ : int
     feature_names_in_ : array of shape (n_features,)
         Only after a fit to a table whose columns have names.
@@ -78,11 +78,10 @@ class WhitenedCosineClassifier(ClassifierMixin, BaseEstimator):
         x, labels, weights = self._checked(X, y, sample_weight)
 
         self.classes_ = np.unique(labels)
-        means = np.array([np.average(x, 0, weights * (labels == each)) for each in self.classes_])
+        members = weights * (labels == self.classes_[:, None])
+        means = members @ x / members.sum(axis=1, keepdims=True)
 
-        variances, axes = principal_axes(x, weights, self.nuisance)
-        variances += self.shrinkage * (variances.mean() - variances)
-        self.whitening_ = axes / np.sqrt(variances)
+        self.whitening_ = whitening(x, weights, self.nuisance, self.shrinkage)
 
         self.origin_ = np.zeros(x.shape[1]) if self.origin is None else np.array(self.origin, float)
         self.means_ = means - self.origin_
