@@ -12,6 +12,7 @@ from PIL import Image, ImageCms
 from rosacea import Workspace
 from rosacea.datasets import loading, sources
 from rosacea.datasets.dataset import Case, Dataset, digest
+from rosacea.modelfile import stored
 from rosacea.photos import colour
 
 pillow_heif.register_heif_opener()
@@ -75,10 +76,10 @@ def in_space(pixels, name):
 def oriented(pixels, orientation):
     """The pixels as a camera would store them under this EXIF orientation, and that EXIF."""
     turns = {1: 0, 2: 0, 3: 2, 4: 2, 5: 1, 6: 1, 7: 3, 8: 3}[orientation]
-    stored = np.rot90(np.fliplr(pixels) if orientation in (2, 4, 5, 7) else pixels, turns)
+    turned = np.rot90(np.fliplr(pixels) if orientation in (2, 4, 5, 7) else pixels, turns)
     exif = Image.Exif()
     exif[0x0112] = orientation
-    return stored, exif.tobytes()
+    return turned, exif.tobytes()
 
 
 def resized(pixels, width, height=None):
@@ -106,3 +107,11 @@ def write_files(folder, files):
 def upload(files, **classes):
     found = sources.of_uploads([("up.zip", zipped(files))], sources.FileLimits())
     return loading.assemble("up", found, Workspace(), classes)
+
+
+def in_scene(face, width, size):
+    """A white photo of this size with an off-centre face of this width, and the head alone."""
+    head = resized(face, round(len(face) * width / np.ptp(stored.shipped().landmarks(face)[:, 0])))
+    scene = Image.new("RGB", size, "white")
+    scene.paste(Image.fromarray(head), (size[0] // 7, size[1] // 4))
+    return np.asarray(scene), head

@@ -18,6 +18,9 @@ REGIONS = (*template.REGIONS, "overall")
 """The last holds the features that belong to no one place."""
 
 
+ZONES = {"forehead": ("forehead",), "centre": ("nose", "cheeks"), "rim": ("sides", "mouth", "chin")}
+"""The groups of regions over which the network's channels are pooled."""
+CHANNELS = 112
 ENOUGH_SKIN = 0.3
 """A cell is measured if at least this share of it is skin."""
 
@@ -65,6 +68,7 @@ def features() -> list[Feature]:
         *(each for kind in MAPS for each in _on_grid(kind, kind, FINE)),
         *(each for size in BANDS for each in _on_grid(f"{size}_blotches", "blotches", COARSE)),
         *(Feature(f"{size}_blotches_hue", "hue", everywhere) for size in BANDS),
+        *(each for kind in ("mean", "spread") for zone in ZONES for each in _learned(kind, zone)),
     ]
 
 
@@ -80,4 +84,16 @@ def _on_grid(name: str, kind: str, rows: int) -> list[Feature]:
             f"{name}_{REGIONS[shares.argmax()]}_{cell}", kind, shares.round(7).tolist(), rows, cell
         )
         for cell, shares in enumerate(np.tensordot(footprints(rows), inside, 2))
+    ]
+
+
+def zone_mask(zone: str, side: int) -> np.ndarray:
+    return np.isin(template.regions(side), [REGIONS.index(region) for region in ZONES[zone]])
+
+
+def _learned(kind: str, zone: str) -> list[Feature]:
+    regions = template.regions()[zone_mask(zone, template.SKIN_SIDE)]
+    shares = (np.bincount(regions, minlength=len(REGIONS)) / len(regions)).round(7).tolist()
+    return [
+        Feature(f"learned_{kind}_{zone}_{n}", f"learned {kind}", shares) for n in range(CHANNELS)
     ]

@@ -13,7 +13,7 @@ from rosacea.app import guard
 from rosacea.app.launch import Launch, is_loopback
 from rosacea.core.memory import MB
 from rosacea.core.results import Result
-from rosacea.core.workspace import cores
+from rosacea.core.workspace import Workspace, cores
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 from rosacea.photos import decoding
@@ -82,8 +82,9 @@ def check(model: Model, content: bytes) -> Result:
         need = decoding.decoding_memory(decoding.header(content))
     except decoding.PhotoError as error:
         return Result.unusable(error.reason)
+    workspace = Workspace(room=guard.install().room)
     if need < 45 * MB:
         with _checking:
-            return model.check(content)
+            return model.check(content, workspace)
     with guard.install().room(need, patience=20), _checking:
-        return model.check(content)
+        return model.check(content, workspace)

@@ -1,117 +1,100 @@
-"""The development photos, by set. docs/method.md says where each comes from."""
+"""The development photos, by set. The model card says where each comes from."""
 
 import csv
+import hashlib
 from bisect import bisect
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
-from rosacea.core.workspace import Workspace
+from rosacea.core.results import CLASSES, LOOKALIKE
 from rosacea.datasets.dataset import Case, digest
-from rosacea.methods.measurements import Measured, of_outputs
-from rosacea.modelfile import stored
-from rosacea.photos import decoding
 
-FITTED = ("generated normal", "generated rosacea", "london", "portraits")
-_PATTERNS = {
-    "generated normal": ("paper/train/normal/*", "paper/val/normal/*"),
-    "generated rosacea": ("paper/train/rosacea/*", "paper/val/rosacea/*"),
-    "london": ("open/london/*/*",),
-    "portraits": ("open/portraits/*",),
-    "dev/rosacea": ("dev/rosacea/*",),
-    "dev/bare-faces": ("dev/bare-faces/*",),
-    "dev/lighting": ("dev/lighting/*",),
-    "distance": ("open/distance/*",),
-    "dev/selfies, front": ("dev/selfies/*front*",),
-    "dev/selfies, side": ("dev/selfies/*side*",),
-    "dev/lookalikes": ("dev/lookalikes/*",),
-    "dev/close-ups": ("dev/close-ups/*",),
-    "paper/test/rosacea": ("paper/test/rosacea/*",),
-    "paper/test/normal": ("paper/test/normal/*",),
-}
+THREE_CLASSES = (*CLASSES, LOOKALIKE)
+GENERATED = ("generated normal", "generated rosacea")
+ORDINARY = ("london", "portraits", "fairface", "bare-faces", "lighting", "lighting-more")
+REAL_ROSACEA = ("rosacea, atlas", "rosacea, web")
+LOOKALIKES = ("lookalikes", "lookalikes-more")
+FITTED = (*GENERATED, *ORDINARY, *REAL_ROSACEA, *LOOKALIKES)
+UNTOUCHED = ("paper/test/rosacea", "paper/test/normal", "fairface, set aside")
+"""Nothing is fitted, chosen or calibrated on these."""
+
 _LIGHTING_PEOPLE = (22, 42, 47, 69, 90)
 """The photo numbers at which dev/lighting moves on to another person (model-labelled)."""
+_ATLAS_PEOPLE = (
+    "a01 b57 b58, a02 a03 a04, a06 a07 a23 a43, a08 b34, a10 a50, a11 a51, a12 a52, a13 b47, "
+    "a14 a15, a16 a19, a17 a18, a20 a21 a22, b35 b37, b38 b40, b41 b42, b44 b51 b56, b45 b48, "
+    "b46 b55, b49 b52 b54"
+)
+"""Photos of dev/rosacea (a) and dev/rosacea-more (b) that may be of one person (model-labelled)."""
 
-Variation = Callable[[np.ndarray, np.ndarray], np.ndarray]
-"""Changes a photo, given its pixels and landmarks."""
 
-
-@dataclass
-class Photos:
-    sets: dict[str, list[Case]]
-    workspace: Workspace
-
-    @classmethod
-    def read(cls, root: Path, workspace: Workspace) -> "Photos":
-        london, portraits = _table(root / "open/london.csv"), _table(root / "open/portraits.csv")
-
-        def case(kind: str, path: Path) -> Case:
-            name = path.relative_to(root).as_posix()
-            made = Case(
-                name, path, digest(path.read_bytes()), int("rosacea" in kind), "train", name
-            )
-            if kind == "london":
-                row = london[path.name[:3]]
-                age = row["face_age"]
-                age = (
-                    ("under 30" if int(age) < 30 else "30 and over")
-                    if age.isdecimal()
-                    else "unknown"
-                )
-                groups = {"sex": row["face_gender"], "age": age, "ethnicity": row["face_eth"]}
-                return replace(made, person=f"london {path.name[:3]}", groups=groups)
-            if kind == "portraits":
-                row = portraits[path.name]
-                born = min(max(int(row["birth_decade"]), 1940), 1980)
-                decade = {1940: "1940s or before", 1980: "1980s or after"}.get(born, f"{born}s")
-                sex = {"F": "female", "M": "male"}[row["sex"]]
-                return replace(made, groups={"sex": sex, "born": decade})
-            if kind == "dev/lighting":
-                return replace(
-                    made, person=f"lighting {bisect(_LIGHTING_PEOPLE, int(path.stem[-4:]))}"
-                )
-            return replace(made, person=kind) if kind == "distance" else made
-
-        sets = {
-            kind: [case(kind, path) for pattern in patterns for path in sorted(root.glob(pattern))]
-            for kind, patterns in _PATTERNS.items()
-        }
-        return cls(sets, workspace)
-
-    def of(self, *kinds: str) -> list[Case]:
-        return [case for kind in kinds for case in self.sets[kind]]
-
-    def london(self, expression: str = "neutral") -> list[Case]:
-        return [case for case in self.sets["london"] if expression in case.name]
-
-    def varied(self, cases: Sequence[Case], name: str, variation: Variation) -> list[Measured]:
-        """Measure the photos after a variation. Results are cached under its name."""
-        run = stored.shipped().run
-
-        def locate(case: Case) -> np.ndarray:
-            return run(decoding.decode(case.photo))["landmarks"].copy()
-
-        landmarks = dict(
-            zip(
-                cases,
-                self.workspace.map_cached("Locating", locate, cases, "landmarks"),
-                strict=True,
-            )
+def read(root: Path) -> dict[str, list[Case]]:
+    sets: dict[str, list[Case]] = {}
+    for name, path, person, groups in _listed(root):
+        label = "rosacea" if "rosacea" in name else LOOKALIKE if name in LOOKALIKES else "normal"
+        file, content = path.relative_to(root).as_posix(), digest(path.read_bytes())
+        case = Case(
+            file, path, content, THREE_CLASSES.index(label), "train", person or file, groups
         )
-
-        def measure(case: Case) -> Measured:
-            changed = variation(decoding.decode(case.photo), landmarks[case])
-            return of_outputs(run(np.ascontiguousarray(changed)))
-
-        return self.workspace.map_cached(name, measure, cases, name)
+        sets.setdefault(name, []).append(case)
+    return sets
 
 
-def plain(change: Callable[[np.ndarray], np.ndarray]) -> Variation:
-    return lambda pixels, landmarks: change(pixels)
+def _listed(root: Path) -> Iterator[tuple[str, Path, str, dict[str, str]]]:
+    """Each photo's set, path, person where people repeat, and groups."""
 
+    def photos(*patterns: str) -> list[Path]:
+        return [path for pattern in patterns for path in sorted(root.glob(pattern))]
 
-def _table(path: Path) -> dict[str, dict[str, str]]:
-    with path.open(encoding="utf-8") as table:
-        return {next(iter(row.values())): row for row in csv.DictReader(table)}
+    def with_rows(folder: str) -> list[tuple[Path, dict[str, str]]]:
+        with (root / f"{folder}.csv").open(encoding="utf-8") as table:
+            rows = {next(iter(row.values())): row for row in csv.DictReader(table)}
+        return [(p, rows.get(p.name) or rows[p.name[:3]]) for p in photos(f"{folder}/**/*.*")]
+
+    def in_atlas(photo: str) -> str:
+        return next((same for same in _ATLAS_PEOPLE.split(", ") if photo in same), photo)
+
+    for name, patterns in {
+        "generated normal": ("paper/train/normal/*", "paper/val/normal/*"),
+        "generated rosacea": ("paper/train/rosacea/*", "paper/val/rosacea/*"),
+        "bare-faces": ("dev/bare-faces/*",),
+        "lookalikes": ("dev/lookalikes/*",),
+        "selfies, front": ("dev/selfies/*front*",),
+        "selfies, side": ("dev/selfies/*side*",),
+        "close-ups": ("dev/close-ups/*",),
+        "unfit": ("dev/unfit/*",),
+        "paper/test/rosacea": ("paper/test/rosacea/*",),
+        "paper/test/normal": ("paper/test/normal/*",),
+    }.items():
+        yield from ((name, path, "", {}) for path in photos(*patterns))
+    for path in photos("open/distance/*"):
+        yield "distance", path, "distance", {}
+    for path in photos("dev/lighting/*"):
+        yield "lighting", path, f"lighting {bisect(_LIGHTING_PEOPLE, int(path.stem[-4:]))}", {}
+    for path, row in with_rows("dev/lighting-more"):
+        yield "lighting-more", path, row["person"], {}
+    for path in photos("dev/rosacea/*"):
+        yield "rosacea, atlas", path, in_atlas(f"a{path.stem}"), {}
+    for path, row in with_rows("dev/rosacea-more"):
+        name = "rosacea, atlas" if row["source"] == "Dermnet.com" else "rosacea, web"
+        yield name, path, row["person"] or in_atlas(f"b{path.stem}"), {}
+    for path, row in with_rows("dev/lookalikes-more"):
+        yield "lookalikes-more", path, row["person"], {}
+    for path, row in with_rows("open/london"):
+        groups = {"sex": row["face_gender"], "ethnicity": row["face_eth"]}
+        if row["face_age"].isdecimal():
+            groups["age"] = "under 30" if int(row["face_age"]) < 30 else "30 and over"
+        yield "london", path, f"london {path.name[:3]}", groups
+    for path, row in with_rows("open/portraits"):
+        born = min(max(int(row["birth_decade"]), 1940), 1980)
+        decade = {1940: "1940s or before", 1980: "1980s or after"}.get(born, f"{born}s")
+        yield (
+            "portraits",
+            path,
+            "",
+            {"sex": {"F": "female", "M": "male"}[row["sex"]], "born": decade},
+        )
+    for path, row in with_rows("open/fairface"):
+        aside = hashlib.sha256(path.name.encode()).digest()[0] % 4 == 0
+        groups = {column: row[column] for column in ("sex", "age", "group")}
+        yield "fairface, set aside" if aside else "fairface", path, "", groups

@@ -2,100 +2,171 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from itertools import combinations
 
 import numpy as np
 
-from rosacea.build import nuisance
-from rosacea.build.confounds import CONFOUNDS
-from rosacea.build.data import FITTED, Variation, plain
+from rosacea.build.data import FITTED, LOOKALIKES, ORDINARY, REAL_ROSACEA, UNTOUCHED
 from rosacea.build.training import Trained, fit
-from rosacea.core.results import Outcome
+from rosacea.build.variations import Variation, plain, redness
+from rosacea.build.variations.confounds import CONFOUNDS, POOR_COPIES, TURNS
+from rosacea.build.variations.obstacles import OBSTACLES
+from rosacea.core.results import Outcome, Reason
 from rosacea.core.tables import Rows
 from rosacea.datasets.dataset import Case
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.evaluation import metrics
 from rosacea.modelfile.card import FEWEST_PEOPLE
 
-NORMAL, UNCLEAR, ROSACEA, UNUSABLE = Outcome
-ORDINARY = ("london", "portraits", "dev/bare-faces", "dev/lighting", "distance")
-TURNS: dict[str, changes.Change] = {
-    "mirrored": np.fliplr,
-    "on its side": np.rot90,
-    "upside down": partial(np.rot90, k=2),
-}
+CLEARED, UNCLEAR, FLAGGED, UNUSABLE = Outcome
+SOURCES = [*((name,) for name in (*ORDINARY[:4], *REAL_ROSACEA)), ORDINARY[4:]]
+"""The two lighting sets are one source."""
 
 
 def share(members: np.ndarray | Sequence[bool]) -> str:
-    count, total = int(np.sum(members)), len(members)
-    e = metrics.proportion(count, total)
-    return f"{count} = {e.percent()}" if e else "–"
+    count = int(np.sum(members))
+    estimate = metrics.proportion(count, len(members))
+    return f"{count} = {estimate.percent()}" if estimate else "–"
 
 
 def counted(outcomes: np.ndarray) -> dict[str, object]:
     return {
         "photos": len(outcomes),
-        "flagged": share(outcomes == ROSACEA),
-        "cleared": share(outcomes == NORMAL),
+        "flagged": share(outcomes == FLAGGED),
+        "cleared": share(outcomes == CLEARED),
         "unclear": int(np.sum(outcomes == UNCLEAR)),
         "unusable": int(np.sum(outcomes == UNUSABLE)),
     }
 
 
-def by_set(trained: Trained) -> Rows:
-    sets = {**trained.photos.sets, "all ordinary development sets": trained.photos.of(*ORDINARY)}
-
-    def seen(name: str) -> str:
-        return "see above" if "test" in name else "yes; out of fold" if name in FITTED else "yes"
-
+def untouched(trained: Trained) -> Rows:
     return [
-        {"set": name, "in view": seen(name), **counted(trained.outcomes(cases))}
-        for name, cases in sets.items()
+        {"set": name, **counted(trained.outcomes(trained.photos.of(name)))} for name in UNTOUCHED
+    ]
+
+
+def by_set(trained: Trained) -> Rows:
+    photos = trained.photos
+    names = [*FITTED, *(name for name in photos.sets if name not in (*FITTED, *UNTOUCHED))]
+    outcomes = {name: trained.outcomes(photos.of(name)) for name in names}
+    return [
+        *({"set": name, **counted(each)} for name, each in outcomes.items()),
+        *_totals(outcomes),
     ]
 
 
 def by_source(trained: Trained) -> Rows:
-    rows = []
-    for name in ("london", "portraits"):
-        cases = trained.photos.sets[name]
-        results = fit(trained.photos, cases).judge(cases, trained.photos.workspace)
-        rows.append({"left out": name, **counted(np.array([r.outcome for r in results]))})
-    return rows
+    photos, outcomes = trained.photos, {}
+    for names in SOURCES:
+        model = fit(photos, photos.of(*names))
+        for name in names:
+            outcomes[name] = np.array(
+                [r.outcome for r in model.decide(photos.measured(photos.of(name)))]
+            )
+    return [
+        *({"set": name, **counted(each)} for name, each in outcomes.items()),
+        *_totals(outcomes),
+    ]
+
+
+def _totals(outcomes: dict[str, np.ndarray]) -> Rows:
+    rosacea = np.concatenate([outcomes[name] for name in REAL_ROSACEA])
+    means = [
+        np.mean([np.mean(outcomes[name] == o) for name in ORDINARY]) for o in (FLAGGED, CLEARED)
+    ]
+    ordinary = counted(np.concatenate([outcomes[name] for name in ORDINARY]))
+    return [
+        {"set": "all real rosacea that is judged", **counted(rosacea[rosacea != UNUSABLE])},
+        {"set": "all ordinary", **ordinary},
+        {"set": "the same, each set weighted equally"}
+        | dict.fromkeys(ordinary)
+        | {"flagged": f"{means[0]:.1%}", "cleared": f"{means[1]:.1%}"},
+    ]
 
 
 def by_group(trained: Trained) -> Rows:
     rows = []
-    for name in ("london", "portraits"):
-        cases = trained.photos.sets[name]
+    for names in (("fairface", "fairface, set aside"), ("london",), ("portraits",)):
+        cases = trained.photos.of(*names)
         outcomes = trained.outcomes(cases)
         for group in sorted({pair for case in cases for pair in case.groups.items()}):
             members = np.array([group in case.groups.items() for case in cases])
-            people = len({case.person for case in np.array(cases)[members]})
-            if people < FEWEST_PEOPLE:
-                continue
-            rows.append(
-                {
-                    "set": name,
-                    "group": ": ".join(group),
-                    "people": people,
-                    **counted(outcomes[members]),
-                }
-            )
+            if len({case.person for case in np.array(cases)[members]}) >= FEWEST_PEOPLE:
+                rows.append(
+                    {"set": names[0], "group": ": ".join(group), **counted(outcomes[members])}
+                )
     return rows
 
 
+def lookalikes(trained: Trained) -> Rows:
+    rows = []
+    for title, names in {"look-alikes": LOOKALIKES, "real rosacea": REAL_ROSACEA}.items():
+        flagged = [r for r in trained.results(trained.photos.of(*names)) if r.outcome == FLAGGED]
+        marked = share([result.reason == Reason.LOOKALIKE for result in flagged])
+        rows.append(
+            {"photos of": title, "flagged": len(flagged), "with the reason lookalike": marked}
+        )
+    return rows
+
+
+def skin_tone(trained: Trained) -> Rows:
+    everyday = trained.photos.usable("fairface", "fairface, set aside")
+    rows = []
+    for strength in (0.6, 1.0):
+        row: dict[str, object] = {"strength": strength}
+        for group in ("Black", "White"):
+            cases = [case for case in everyday if case.groups["group"] == group]
+            outcomes = _after(trained, cases, f"flushed {strength}", redness.flushed(strength))
+            row[f"{group}, of {len(cases)}"] = share(outcomes == FLAGGED)
+        rows.append(row)
+    return rows
+
+
+def same_person(trained: Trained) -> Rows:
+    rows = []
+    for what, names in {
+        "light": ORDINARY[4:],
+        "distance, pose": ("distance",),
+        "smile": ("london",),
+    }.items():
+        cases = trained.photos.of(*names)
+        people: dict[str, list[int]] = {}
+        for case, outcome in zip(cases, trained.outcomes(cases), strict=True):
+            people.setdefault(case.person, []).append(outcome)
+        usual = [o == Counter(seen).most_common(1)[0][0] for seen in people.values() for o in seen]
+        pairs = [{a, b} for seen in people.values() for a, b in combinations(seen, 2)]
+        rows.append(
+            {
+                "what varies": what,
+                "people": len(people),
+                "photos with the person's usual outcome": share(usual),
+                "pairs": len(pairs),
+                "same outcome": f"{np.mean([len(pair) == 1 for pair in pairs]):.1%}",
+                "opposite verdicts": f"{pairs.count({CLEARED, FLAGGED}) / len(pairs):.1%}",
+            }
+        )
+    return rows
+
+
+def poor_copies(trained: Trained) -> Rows:
+    cases = trained.photos.usable(*REAL_ROSACEA)
+    trials = {"nothing": plain(np.copy), **POOR_COPIES}
+    return [
+        {"change": name, **counted(_after(trained, cases, name, v))} for name, v in trials.items()
+    ]
+
+
 def stability(trained: Trained) -> Rows:
-    cases = _ordinary_sample(trained) + trained.photos.sets["dev/rosacea"]
-    before, rows = trained.outcomes(cases), []
-    decided = np.isin(before, (NORMAL, ROSACEA))
+    cases = _ordinary_sample(trained) + trained.photos.usable(*REAL_ROSACEA)[::2]
+    before, rows = _after(trained, cases, "nothing", plain(np.copy)), []
+    decided = np.isin(before, (CLEARED, FLAGGED))
     for name, change in (changes.CHANGES | TURNS).items():
-        after = trained.outcomes(cases, trained.photos.varied(cases, name, plain(change)))
+        after = _after(trained, cases, name, plain(change))
         rows.append(
             {
                 "change": name,
                 f"reversed, of {decided.sum()} verdicts": share(
-                    (after == ROSACEA - before)[decided]
+                    (after == FLAGGED - before)[decided]
                 ),
                 f"changed, of {len(cases)} outcomes": share(after != before),
             }
@@ -105,15 +176,35 @@ def stability(trained: Trained) -> Rows:
 
 def confounds(trained: Trained) -> Rows:
     cases = _ordinary_sample(trained)
-    scores = [result.score for result in trained.results(cases)]
-    rows = [{"put on": "nothing", **counted(trained.outcomes(cases)), "mean change of score": "–"}]
-    for name, variation in CONFOUNDS.items():
-        results = trained.results(cases, trained.photos.varied(cases, name, variation))
-        pairs = zip(scores, results, strict=True)
-        moves = [r.score - score for score, r in pairs if score is not None and r.score is not None]
+    trials = {
+        name: trained.results(cases, trained.photos.varied(cases, name, variation))
+        for name, variation in {"nothing": plain(np.copy), **CONFOUNDS}.items()
+    }
+    rows = []
+    for name, results in trials.items():
+        pairs = zip(trials["nothing"], results, strict=True)
+        moves = [b.score - a.score for a, b in pairs if a.score is not None and b.score is not None]
         outcomes = np.array([result.outcome for result in results])
         rows.append(
             {"put on": name, **counted(outcomes), "mean change of score": f"{np.mean(moves):+.3f}"}
+        )
+    return rows
+
+
+def obstacles(trained: Trained) -> Rows:
+    rosacea, ordinary = trained.photos.usable(*REAL_ROSACEA), _ordinary_sample(trained)[::3]
+    rows = []
+    for name, obstacle in OBSTACLES.items():
+        red, plain_faces = (_after(trained, cases, name, obstacle) for cases in (rosacea, ordinary))
+        rows.append(
+            {
+                "obstacle": name,
+                f"refused, of all {len(red) + len(plain_faces)}": share(
+                    np.r_[red, plain_faces] == UNUSABLE
+                ),
+                f"cleared, of {len(red)} with rosacea": share(red == CLEARED),
+                f"flagged, of {len(plain_faces)} ordinary": share(plain_faces == FLAGGED),
+            }
         )
     return rows
 
@@ -122,71 +213,42 @@ def even_redness(trained: Trained) -> Rows:
     cases, skin = trained.photos.london(), paint.whole_skin()
 
     def even(strength: float) -> Variation:
-        return lambda p, marks: paint.redden(p, paint.onto(strength * skin, marks, p.shape))
+        return lambda p, marks, _: paint.redden(p, paint.onto(strength * skin, marks, p.shape))
 
     trials = {f"skin alone, strength {strength}": even(strength) for strength in (0.25, 0.4, 0.6)}
     trials["the same colour as a cast, strength 0.4"] = plain(
         changes.lit(*np.exp(-0.4 * paint.BLOOD))
     )
     return [
-        {
-            "reddened": name,
-            **counted(trained.outcomes(cases, trained.photos.varied(cases, name, trial))),
-        }
-        for name, trial in trials.items()
+        {"reddened": name, **counted(_after(trained, cases, name, v))} for name, v in trials.items()
     ]
 
 
-def skin_tone(trained: Trained) -> Rows:
-    def flagged(cases: list[Case], strength: float) -> str:
-        outcomes = []
-        for seed in range(3):
-            redden = partial(paint.with_rosacea, strength=strength, seed=seed)
-            measured = trained.photos.varied(cases, f"redness {strength} {seed}", redden)
-            outcomes += trained.outcomes(cases, measured).tolist()
-        return share(np.array(outcomes) == ROSACEA)
-
-    groups = dict(zip(("darkest", "lightest"), nuisance.tone_groups(trained.photos), strict=True))
-    return [
-        {"strength": strength}
-        | {
-            f"{name} {len(cases) // 2} people, of {3 * len(cases)}": flagged(cases, strength)
-            for name, cases in groups.items()
-        }
-        for strength in (0.3, 0.45, 0.6, 0.9)
-    ]
-
-
-def same_person(trained: Trained) -> Rows:
-    rows = []
-    for name, what in (
-        ("dev/lighting", "light"),
-        ("distance", "distance, pose"),
-        ("london", "smile"),
-    ):
-        cases = trained.photos.sets[name]
-        people: dict[str, list[int]] = {}
-        for case, outcome in zip(cases, trained.outcomes(cases), strict=True):
-            people.setdefault(case.person, []).append(outcome)
-        usual = [o == Counter(seen).most_common(1)[0][0] for seen in people.values() for o in seen]
-        pairs = [{a, b} for seen in people.values() for a, b in combinations(seen, 2)]
-        rows.append(
-            {
-                "set": name,
-                "what varies": what,
-                "people": len(people),
-                "photos with the person's usual outcome": share(usual),
-                "pairs": len(pairs),
-                "same outcome": f"{np.mean([len(pair) == 1 for pair in pairs]):.1%}",
-                "opposite verdicts": f"{pairs.count({NORMAL, ROSACEA}) / len(pairs):.1%}",
-            }
-        )
-    return rows
+def _after(trained: Trained, cases: list[Case], name: str, variation: Variation) -> np.ndarray:
+    return trained.outcomes(cases, trained.photos.varied(cases, name, variation))
 
 
 def _ordinary_sample(trained: Trained) -> list[Case]:
-    sets = trained.photos.sets
-    return trained.photos.london() + sets["portraits"][::2] + sets["dev/bare-faces"]
+    photos = trained.photos
+    return (
+        photos.london()[::2]
+        + photos.usable("portraits")[::4]
+        + photos.usable("bare-faces")
+        + photos.usable("fairface")[::18]
+    )
 
 
-TABLES = (by_set, by_source, by_group, stability, confounds, even_redness, skin_tone, same_person)
+TABLES = (
+    untouched,
+    by_set,
+    by_source,
+    by_group,
+    lookalikes,
+    skin_tone,
+    same_person,
+    poor_copies,
+    stability,
+    confounds,
+    obstacles,
+    even_redness,
+)

@@ -8,13 +8,16 @@ from string import Template
 import numpy as np
 
 from rosacea.anatomy import layout
-from rosacea.build import composites, networks, nuisance, report, shape
-from rosacea.build.data import Photos
+from rosacea.build import composites, data, networks, nuisance, report, shape, skin_network
+from rosacea.build.data import FITTED, GENERATED, LOOKALIKES
+from rosacea.build.photos import Photos
 from rosacea.build.training import Trained
 from rosacea.cli.options import ProgressBar
 from rosacea.core import files, tables
 from rosacea.core.paths import MODELS, NUISANCE, SHIPPED_MODEL
+from rosacea.core.results import LOOKALIKE
 from rosacea.core.workspace import Workspace
+from rosacea.datasets.dataset import labels_of, people_by_class
 from rosacea.graph import tracing
 from rosacea.methods.screening import with_evidence
 from rosacea.modelfile import sealing
@@ -22,30 +25,27 @@ from rosacea.modelfile.card import Card
 from rosacea.photos import encoding
 
 LICENCE = (
-    "Its rosacea training faces are under NVIDIA's non-commercial licence, so this model is for "
-    "non-commercial use."
+    "It learned from faces under NVIDIA's non-commercial licence, and from photos that are not "
+    "open, so this model is for non-commercial use."
 )
 
 
 def card(trained: Trained) -> Card:
-    """The card gives what happened on real photos, which the generated faces would flatter."""
-    photos = trained.photos
+    """Its evidence is from photos that set nothing: the untouched sets, and nested folds."""
+    photos, model = trained.photos, trained.model
     kinds = {
-        "rosacea": photos.of("dev/rosacea", "paper/test/rosacea"),
-        "normal": photos.of(*report.ORDINARY, "paper/test/normal"),
-        "lookalike": photos.of("dev/lookalikes"),
+        "normal": photos.of("paper/test/normal", "fairface, set aside"),
+        "rosacea": photos.of("paper/test/rosacea"),
+        LOOKALIKE: photos.of(*LOOKALIKES),
     }
     # The mean faces are committed, so they blend generated faces alone.
-    model = trained.model
-    generated = [
-        (c, m)
-        for c, m in zip(model.cases, model.measured, strict=True)
-        if c.name.startswith("paper/")
-    ]
-    means = replace(
-        model, cases=[c for c, _ in generated], measured=[m for _, m in generated]
-    ).mean_faces
-    details = model.card
+    generated, fitted = photos.usable(*GENERATED), photos.usable(*FITTED)
+    means = replace(model, cases=generated, measured=photos.measured(generated)).mean_faces
+    details = replace(
+        model.card,
+        photos=np.bincount(labels_of(fitted)).tolist(),
+        people=people_by_class(fitted, model.card.classes),
+    )
     return with_evidence(
         replace(
             details,
@@ -59,8 +59,9 @@ def card(trained: Trained) -> Card:
 
 
 def main(root: Path) -> None:
-    photos = Photos.read(root, Workspace(ProgressBar()))
+    photos = Photos(data.read(root), Workspace(ProgressBar()))
     networks.build(MODELS / "networks")
+    skin_network.build(MODELS / "networks" / "skin.onnx")
     sample = (
         photos.sets["generated rosacea"][::2]
         + photos.sets["generated normal"][::4]
@@ -77,8 +78,7 @@ def main(root: Path) -> None:
     details = card(trained)
     text = Template(Path(__file__).with_name("card.md").read_text(encoding="utf-8")).substitute(
         {table.__name__: tables.to_markdown(table(trained)).strip() for table in report.TABLES},
-        normal=details.photos[0],
-        rosacea=details.photos[1],
+        photos=details.photos_text,
         band="{:+.3f} to {:+.3f}".format(*details.band),
     )
     files.write(MODELS / "MODEL_CARD.md", text.encode())

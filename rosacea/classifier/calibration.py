@@ -1,6 +1,7 @@
 """Fits the screening classifier, and sets its `unclear` band on people held out from the fit."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,45 +26,77 @@ NARROWEST = 0.01
 """The band reaches at least this far to each side of 0."""
 ORIGIN_RANGE = (0.05, 0.95)
 """The origin stays clear of both means, since a mean at the origin has no direction."""
+FAMILIAR = 0.99
+"""The share of held-out faces that are near enough to the origin to be cleared."""
+
+
+class Samples(NamedTuple):
+    x: np.ndarray
+    """(n, features)"""
+    labels: np.ndarray
+    weights: np.ndarray
+    """How much each counts in the means and the covariance."""
+    sets_band: np.ndarray
+    """Whether its held-out score helps to set the band. A simulated face's should not."""
+
+
+class HeldOut(NamedTuple):
+    similarity: np.ndarray
+    """(n, classes)"""
+    distance: np.ndarray
+    """(n,): from the origin, after whitening."""
 
 
 def fit(
-    x: np.ndarray,
-    labels: np.ndarray,
+    samples: Samples,
     folds: Sequence[np.ndarray],
-    kinds: np.ndarray,
     nuisance: np.ndarray,
     shrinkage: float,
     false_alarms: float,
-) -> tuple[Fitted, np.ndarray]:
-    """Return the fitted values, and each face's score (n,) when it was held out.
+) -> tuple[Fitted, HeldOut]:
+    """Return the fitted values, and how each face fared when it was held out."""
+    x, labels, weights, sets_band = samples
+    classifier = WhitenedCosineClassifier(
+        nuisance=nuisance + np.diag(shrinkage * x.var(axis=0) + 1e-6)
+    )
 
-    `kinds` (features,) gives each feature's kind.
-    """
-    nuisance = nuisance + np.diag(shrinkage * _ridge(x, kinds) + 1e-6)
-    classifier = WhitenedCosineClassifier(nuisance=nuisance)
-    whole = _parts(classifier.fit(x, labels))
-    without = [_parts(classifier.fit(x[~held], labels[~held])) for held in folds]
+    def fit_to(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A further class whose only person is held out takes the normal mean."""
+        classifier.fit(x, labels, weights * rows)
+        means = np.tile(classifier.means_[NORMAL], (labels.max() + 1, 1))
+        means[classifier.classes_] = classifier.means_
+        return means, classifier.whitening_
+
+    def band_of(scores: np.ndarray) -> np.ndarray:
+        return band(scores[sets_band], labels[sets_band], false_alarms)
 
     # The origin goes where the band's middle is, so that a verdict agrees with the similarities.
-    positions, scores = np.empty(len(x)), np.empty(len(x))
-    for held, (means, whitening) in zip(folds, without, strict=True):
+    without = [(held, *fit_to(~held)) for held in folds]
+    positions = np.empty(len(x))
+    for held, means, whitening in without:
         positions[held] = _position(x[held], means, whitening)
-    share = np.clip(band(positions, labels, false_alarms).mean(), *ORIGIN_RANGE)
+    share = np.clip(band_of(positions).mean(), *ORIGIN_RANGE)
 
     def origin(means: np.ndarray) -> np.ndarray:
         return means[NORMAL] + share * (means[ROSACEA] - means[NORMAL])
 
-    for held, (means, whitening) in zip(folds, without, strict=True):
-        scores[held] = score(
-            whitened_cosine(x[held] - origin(means), means - origin(means), whitening)
-        )
-    low, high = band(scores, labels, false_alarms)
+    out = HeldOut(np.empty((len(x), labels.max() + 1)), np.empty(len(x)))
+    for held, means, whitening in without:
+        moved = x[held] - origin(means)
+        out.similarity[held] = whitened_cosine(moved, means - origin(means), whitening)
+        out.distance[held] = np.linalg.norm(moved @ whitening, axis=1)
+    low, high = band_of(score(out.similarity))
 
-    means, whitening = whole
+    means, whitening = fit_to(np.ones(len(x)))
     square = np.pad(whitening, ((0, 0), (0, x.shape[1] - whitening.shape[1])))
-    edges = np.array([min(low, -NARROWEST), max(high, NARROWEST)])
-    return Fitted(origin(means), means - origin(means), square, edges), scores
+    fitted = Fitted(
+        origin(means),
+        means - origin(means),
+        square.astype(np.float16).astype(float),
+        np.array([min(low, -NARROWEST), max(high, NARROWEST)]),
+        np.quantile(out.distance[sets_band], [FAMILIAR]),
+    )
+    return fitted, out
 
 
 def band(scores: np.ndarray, labels: np.ndarray, false_alarms: float) -> np.ndarray:
@@ -74,17 +107,7 @@ def band(scores: np.ndarray, labels: np.ndarray, false_alarms: float) -> np.ndar
     return np.array([low, high]) + INTO_THE_GAP * max(np.quantile(rosacea, MILDEST) - high, 0)
 
 
-def _parts(classifier: WhitenedCosineClassifier) -> tuple[np.ndarray, np.ndarray]:
-    return classifier.means_, classifier.whitening_
-
-
-def _ridge(x: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    """For each feature, the mean variance of its kind. Features of one kind share a unit."""
-    variances = x.var(axis=0)
-    return np.array([variances[kinds == kind].mean() for kind in kinds])
-
-
 def _position(x: np.ndarray, means: np.ndarray, whitening: np.ndarray) -> np.ndarray:
     """How far along each sample lies after whitening, from the normal mean at 0 to rosacea at 1."""
     step = (means[ROSACEA] - means[NORMAL]) @ whitening
-    return (x - means[NORMAL]) @ whitening @ step / (step @ step + 1e-30)
+    return (x - means[NORMAL]) @ (whitening @ step) / (step @ step + 1e-30)

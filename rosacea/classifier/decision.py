@@ -5,10 +5,10 @@ This is array-API code: it runs on NumPy for cached features, and traces into th
 
 from typing import Any, NamedTuple
 
-from rosacea.classifier.similarity import contributions, score, whitened_cosine
-from rosacea.core.results import Outcome, Reason
+from rosacea.classifier.similarity import contributions, lengths, score, whitened_cosine
+from rosacea.core.results import ROSACEA, Outcome, Reason
 
-EVEN_REDNESS = 0.28
+EVEN_REDNESS = 0.33
 """Skin that is this much redder than usual all over is never cleared as normal.
 
 Chosen on the development photos, where few ordinary faces pass it.
@@ -23,9 +23,11 @@ class Fitted(NamedTuple):
     means: Any
     """(classes, features), measured from the origin."""
     whitening: Any
-    """(features, features)"""
+    """(features, features), in values that float16 holds exactly."""
     band: Any
     """(2,): scores from the first, at most 0, to the second, at least 0, are unclear."""
+    familiar: Any
+    """(1,): a face farther than this from the origin, after whitening, is never cleared."""
 
 
 class Decision(NamedTuple):
@@ -43,15 +45,25 @@ def decide(features: Any, even_redness: Any, fitted: Fitted, region_shares: Any)
     xp = features.__array_namespace__()
     x = features - fitted.origin
     similarity = whitened_cosine(x, fitted.means, fitted.whitening)
-    outcome, reason = outcomes(score(similarity), even_redness, fitted.band)
+    unfamiliar = lengths(x @ fitted.whitening)[:, 0] > fitted.familiar
+    outcome, reason = outcomes(similarity, even_redness > EVEN_REDNESS, unfamiliar, fitted.band)
     shares = contributions(x, fitted.means, fitted.whitening)
     return Decision(similarity, outcome, reason, shares @ xp.asarray(region_shares))
 
 
-def outcomes(scores: Any, even_redness: Any, band: Any) -> tuple[Any, Any]:
-    """Return each face's outcome and reason."""
-    xp = scores.__array_namespace__()
-    low, high = scores < band[0], scores > band[1]
-    held = low & (even_redness > EVEN_REDNESS)
-    outcome = int(Outcome.UNCLEAR) + xp.astype(high, xp.int64) - xp.astype(low & ~held, xp.int64)
-    return outcome, xp.astype(held, xp.int64) * int(Reason.EVEN_REDNESS)
+def outcomes(similarity: Any, evenly_red: Any, unfamiliar: Any, band: Any) -> tuple[Any, Any]:
+    """Return each face's outcome and reason, from its similarities (n, classes) and two doubts."""
+    xp = similarity.__array_namespace__()
+
+    def code(condition: Any, value: int, otherwise: Any) -> Any:
+        return xp.where(condition, xp.asarray(int(value)), otherwise)
+
+    low, high = score(similarity) < band[0], score(similarity) > band[1]
+    outcome = code(low & ~evenly_red & ~unfamiliar, Outcome.RESEMBLES_NORMAL, int(Outcome.UNCLEAR))
+    outcome = code(high, Outcome.RESEMBLES_ROSACEA, outcome)
+
+    # Rosacea is as alike as itself, so a second such class is another rash.
+    as_alike = xp.sum(xp.astype(similarity >= similarity[:, ROSACEA, None], xp.int64), axis=1)
+    reason = code(high & (as_alike > 1), Reason.LOOKALIKE, int(Reason.NONE))
+    reason = code(low & unfamiliar, Reason.UNFAMILIAR, reason)
+    return outcome, code(low & evenly_red, Reason.EVEN_REDNESS, reason)

@@ -36,7 +36,7 @@ def region_map(face: Any, explanation: Any) -> Any:
     down = xp.reshape(down * xp.asarray(np.array([0.2, 1, 0.2, 1], np.float32)), (1, -1))
     colours = xp.asarray(np.array([TOWARD_ROSACEA, TOWARD_NORMAL], np.float32)[..., None])
     table = xp.concat([colours[0, ...] * up + colours[1, ...] * down, 1 - up - down])
-    ink = xp.reshape(xp.take(table, xp.asarray(key.ravel()), axis=1), (4, side, side))
+    ink = xp.reshape(xp.take(table.T, xp.asarray(key.ravel()), axis=0).T, (4, side, side))
     return ink[:3, ...] + face * ink[3:, ...]
 
 

@@ -12,13 +12,13 @@ from rosacea.core.results import NORMAL, ROSACEA
 def whitened_cosine(x: Any, means: Any, whitening: Any) -> Any:
     """The paper's Equation 1, cos(Wᵀx, WᵀM), for x (n, d), M (c, d) and W (d, k), as (n, c)."""
     x, means = x @ whitening, means @ whitening
-    return (x / _lengths(x)) @ (means / _lengths(means)).T
+    return (x / lengths(x)) @ (means / lengths(means)).T
 
 
 def templates(means: Any, whitening: Any) -> Any:
     """Σ⁺M / ‖WᵀM‖ as (c, d). A sample's product with one is its similarity times ‖Wᵀx‖."""
     means = means @ whitening
-    return (means / _lengths(means)) @ whitening.T
+    return (means / lengths(means)) @ whitening.T
 
 
 def score(similarities: Any) -> Any:
@@ -29,10 +29,10 @@ def score(similarities: Any) -> Any:
 def contributions(x: Any, means: Any, whitening: Any) -> Any:
     """Each feature's term in the score, (n, d). A row adds up to its score."""
     each = templates(means, whitening)
-    return x * (each[ROSACEA, :] - each[NORMAL, :]) / _lengths(x @ whitening)
+    return x * (each[ROSACEA, :] - each[NORMAL, :]) / lengths(x @ whitening)
 
 
-def _lengths(rows: Any) -> Any:
-    """Never 0, so that a sample at the origin has the similarity 0."""
+def lengths(rows: Any) -> Any:
+    """(n, 1). Never 0, so that a sample at the origin has the similarity 0."""
     xp = rows.__array_namespace__()
     return xp.sqrt(xp.sum(rows * rows, axis=1, keepdims=True)) + 1e-30

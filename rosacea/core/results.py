@@ -10,6 +10,8 @@ import numpy as np
 CLASSES = ("normal", "rosacea")
 """Every model and data set starts with these two classes. Further ones may follow."""
 NORMAL, ROSACEA = range(len(CLASSES))
+LOOKALIKE = "lookalike"
+"""The further class of the shipped model: acne, eczema and other rashes."""
 
 
 class Code(IntEnum):
@@ -42,7 +44,7 @@ VERDICTS = (Outcome.RESEMBLES_NORMAL, Outcome.RESEMBLES_ROSACEA)
 
 
 class Reason(Code):
-    """Why a photo has no verdict. Stored model files give these numbers, so they never change.
+    """Why a photo has no verdict, or a remark on one. The numbers never change.
 
     Examples
     --------
@@ -62,8 +64,13 @@ class Reason(Code):
     NO_COLOUR = 9
     SKIN_COVERED = 10
     LANDMARKS_UNSURE = 11
-    # The only reason that comes with `unclear`.
+    MIXED_LIGHT = 12
+    NOISY = 13
+    NOT_SKIN = 14
+    # These come with an outcome other than `unusable`.
     EVEN_REDNESS = 50
+    LOOKALIKE = 51
+    UNFAMILIAR = 52
     # Found while reading the file, before any model runs.
     EMPTY_FILE = 100
     NOT_AN_IMAGE = 101
@@ -71,6 +78,15 @@ class Reason(Code):
     FILE_TOO_LARGE = 103
     TOO_MANY_PIXELS = 104
     UNREADABLE_FILE = 105
+
+    @property
+    def outcome(self) -> Outcome:
+        """The outcome that this reason comes with."""
+        return {
+            Reason.EVEN_REDNESS: Outcome.UNCLEAR,
+            Reason.UNFAMILIAR: Outcome.UNCLEAR,
+            Reason.LOOKALIKE: Outcome.RESEMBLES_ROSACEA,
+        }.get(self, Outcome.UNUSABLE)
 
 
 class Similarity(NamedTuple):

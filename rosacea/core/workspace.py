@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Protocol, TypeVar
@@ -60,6 +61,8 @@ class Workspace:
     """Crops a photo to its face at a given size, before a pixel method sees it."""
     single_use: bool = False
     """Each photo is judged once, so the pixel methods need keep only their training photos."""
+    room: Callable[[float], AbstractContextManager[Any]] = nullcontext
+    """Waits for this many bytes of memory, and holds them. A hosted server has a budget."""
     cache: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     def map(self, step: str, work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:

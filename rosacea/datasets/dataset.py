@@ -28,6 +28,10 @@ class Case:
     person: str
     """Cases that share this (one person, or duplicates) stay in one split and one fold."""
     groups: Mapping[str, str] = field(default_factory=dict)
+    weight: float = 1.0
+    """How much it counts in a screening model's means and covariance."""
+    simulated: bool = False
+    """A generated face or an altered copy is learned from, and does not set the unclear band."""
 
 
 @dataclass(frozen=True, eq=False)

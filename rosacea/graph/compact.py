@@ -22,7 +22,17 @@ def compact(traced: onnx.ModelProto) -> onnx.ModelProto:
         common.RemoveUnusedNodesPass(),
         common.ClearMetadataAndDocStringPass(),
     )(model)
-    return onnx_ir.to_proto(model)
+    # The traced names would take a twentieth of the file.
+    ports = {*model.graph.inputs, *model.graph.outputs}
+    for number, node in enumerate(onnx_ir.traversal.RecursiveGraphIterator(model.graph)):
+        node.name = None
+        for index, value in enumerate(node.outputs):
+            value.name = value.name if value in ports else f"{number}.{index}"
+    compacted = onnx_ir.to_proto(model)
+    # An output that is merged with a value inside the graph loses its type.
+    for output, before in zip(compacted.graph.output, traced.graph.output, strict=True):
+        output.type.CopyFrom(before.type)
+    return compacted
 
 
 def _assume_nothing_is_empty(graph: onnx.GraphProto) -> None:

@@ -6,13 +6,13 @@ import ndonnx as xp
 import numpy as np
 
 from rosacea.graph import ops
-from rosacea.graph.detect import Candidates, detect
+from rosacea.graph.detect import Candidates, boxes_in, main_faces
 from rosacea.graph.ops import Array
 from rosacea.graph.sampling import Crop, extent, quarter_turn, square
 
 MESH_SIDE = 192
 EYE_CORNERS = (33, 263)
-SURE = 12
+SURE, UNSURE = 12, 4
 """Faces have a presence of about 20. Anything else, and a face upside down, stays under 5."""
 
 # Views of the photo, as centre and axis in halves of its long side, grouped by which way is up.
@@ -21,6 +21,10 @@ _TURNS = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
 _TILES = [(0, 0, 1.4), *((x, y, 0.62) for x in (-0.38, 0.38) for y in (-0.38, 0.38))]
 UPRIGHT_VIEW = np.array([[[0, 0, 1.15, 0]]])
 ALL_VIEWS = np.array([[[x, y, *turn * reach] for x, y, reach in _TILES] for turn in _TURNS])
+SMALLEST_TILE, TILE_GROWTH, TILE_OVERLAP = 160, 2.2, 0.35
+"""The detector finds a face from a sixth of its view's width: in the smallest tile, 27 pixels."""
+TILE_DOUBT = 1.2
+"""Taken off the logits in tiles. In hundreds of tiles of scenery, few boxes reach it."""
 
 
 @dataclass
@@ -55,14 +59,22 @@ def locate(photo: Array, mirror: np.ndarray) -> Located:
 
 
 def find(photo: Array) -> Found:
-    """Try the photo as it is, and search every way up only if that finds no sure face."""
-    first = _glance(photo)
-    sure = Found(*first).presence > SURE
-    return Found(*ops.branch(sure, lambda: first, lambda: _search(photo)))
+    """Look for one upright face, and search every way up only if that finds no sure one."""
+    crop, faces = _detect(photo, UPRIGHT_VIEW, 256)
+    first = _refit(crop, faces.centres, faces.axes)
+
+    def fields(centres: Array, axes: Array, presence: Array) -> list[Array]:
+        return [centres[0, :], axes[0, :], faces.rivals[0], presence[0]]
+
+    def try_harder() -> list[Array]:
+        again = fields(*_refit_until_sure(crop, *(xp.reshape(x, (1, 2)) for x in first[:2])))
+        return ops.branch(Found(*again).presence > SURE, lambda: again, lambda: _search(photo))
+
+    return Found(*ops.branch(first[2][0] > SURE, lambda: fields(*first), try_harder))
 
 
 def surroundings(photo: Array, found: Found) -> Crop:
-    return Crop.of(photo, found.centre, 1.6 * ops.length(found.axis), 340)
+    return Crop.smooth(photo, found.centre, 1.6 * ops.length(found.axis), 340)
 
 
 def mesh_twice(crop: Crop, found: Found) -> tuple[Array, Array]:
@@ -72,13 +84,6 @@ def mesh_twice(crop: Crop, found: Found) -> tuple[Array, Array]:
     points, presence = _mesh(xp.concat([mesh_input, xp.flip(mesh_input, axis=3)]))
     flat = square(centre, axis, points[..., :2] * ops.const([[[1, 1]], [[-1, 1]]]))
     return xp.concat([flat, points[..., 2:] * ops.length(found.axis)], axis=2), xp.mean(presence)
-
-
-def _glance(photo: Array) -> list[Array]:
-    """The fields of `Found` for the main upright face."""
-    crop, faces = _detect(photo, UPRIGHT_VIEW, 256)
-    centres, axes, presence = _refit(crop, faces.centres, faces.axes)
-    return [centres[0, :], axes[0, :], faces.rivals[0], presence[0]]
 
 
 def _search(photo: Array) -> list[Array]:
@@ -91,18 +96,60 @@ def _search(photo: Array) -> list[Array]:
     axes = xp.concat([faces.axes, xp.min(extent(photo)) * ops.const([[0.42, 0], [0.6, 0]])])
     rivals = xp.take(faces.rivals, xp.asarray([0, 1, 2, 3, 0, 0]))
     centres, axes = xp.reshape(centres, (6, 2)), xp.reshape(axes, (6, 2))
-    centres, axes, presence = ops.repeat(
-        2, lambda c, a, _: _refit(crop, c, a), centres, axes, ops.const(np.zeros(6))
-    )
+    centres, axes, presence = _refit_until_sure(crop, centres, axes)
     best: Array = xp.argmax(presence)
-    return [centres[best, :], axes[best, :], rivals[best], presence[best]]
+    found = [centres[best, :], axes[best, :], rivals[best], presence[best]]
+    return ops.branch(presence[best] > UNSURE, lambda: found, lambda: _small_face(photo, found))
+
+
+def _small_face(photo: Array, otherwise: list[Array]) -> list[Array]:
+    """The fields of `Found` for an upright face that is too small to show in the large views."""
+
+    def look(tile: Array) -> Array:
+        crop = Crop.rough(photo, tile[:2], tile[2], 192)
+        return boxes_in(crop, tile[None, :2], tile[2] * ops.const([[1, 0]]))
+
+    face = main_faces(ops.scan(_tiles(extent(photo)), look) - ops.const([0] * 5 + [TILE_DOUBT]), 1)
+    found = [face.centres[0, :], face.axes[0, :], face.rivals[0], otherwise[3]]
+    return [xp.where(face.logits[0] > 0, a, b) for a, b in zip(found, otherwise, strict=True)]
+
+
+def _tiles(size: Array) -> Array:
+    """Overlapping squares of several sizes that each cover the photo, as rows of x, y and reach."""
+    sides = ops.const(SMALLEST_TILE * TILE_GROWTH ** np.arange(6))[:, None]
+    spare = xp.maximum(size - sides, 0.0)
+    counts = xp.ceil(spare / ((1 - TILE_OVERLAP) * sides)) + 1
+    wanted = (sides[:, 0] < 0.55 * xp.max(size)) | (sides[:, 0] == SMALLEST_TILE)
+    totals = counts[:, 0] * counts[:, 1] * ops.real(wanted)
+    ends = ops.const(np.tri(6)) @ totals
+
+    number = ops.real(xp.arange(ops.whole(xp.sum(totals))))[:, None]
+    level = ops.real((number >= ends - totals) & (number < ends))
+    number = number[:, 0] - level @ (ends - totals)
+    counts, spare, reach = level @ counts, level @ spare, level @ sides / 2
+    row = xp.floor((number + 0.5) / counts[:, 0])
+    place = xp.stack([number - row * counts[:, 0], row], axis=1)
+    return xp.concat([reach + spare * place / xp.maximum(counts - 1, 1.0), reach], axis=1)
 
 
 def _detect(photo: Array, views: np.ndarray, side: int) -> tuple[Crop, Candidates]:
     middle, reach = extent(photo) / 2, xp.max(extent(photo)) / 2
-    crop = Crop.of(photo, middle, reach, side)
+    crop = Crop.rough(photo, middle, reach, side)
     squares = ops.const(views.reshape(-1, 4)) * reach
-    return crop, detect(crop, middle + squares[:, :2], squares[:, 2:], len(views))
+    return crop, main_faces(boxes_in(crop, middle + squares[:, :2], squares[:, 2:]), len(views))
+
+
+def _refit_until_sure(crop: Crop, centres: Array, axes: Array) -> list[Array]:
+    """A square that starts off the face can take another step or two to reach it."""
+    count = centres.shape[0]
+    return ops.repeat(
+        2,
+        lambda centres, axes, _: _refit(crop, centres, axes),
+        lambda *state: xp.max(state[2]) > SURE,
+        centres,
+        axes,
+        ops.const(np.zeros(count)),
+    )
 
 
 def _refit(crop: Crop, centres: Array, axes: Array) -> tuple[Array, Array, Array]:

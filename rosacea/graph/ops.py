@@ -44,10 +44,20 @@ def whole(x: Array) -> Array:
 
 def ramp(x: Array, zero: float, one: float) -> Array:
     """0 at `zero`, 1 at `one`, linear between and flat beyond. Either may be the larger."""
-    return xp.asarray(op.clip(((x - zero) / (one - zero)).unwrap_spox(), _ZERO, _ONE))
+    return clip((x - zero) / (one - zero), 0, 1)
 
 
-_ZERO, _ONE = op.const(np.float32(0)), op.const(np.float32(1))
+def clip(x: Array, low: float, high: float) -> Array:
+    return xp.asarray(
+        op.clip(x.unwrap_spox(), op.const(np.float32(low)), op.const(np.float32(high)))
+    )
+
+
+def histogram(levels: Array, weights: Array) -> Array:
+    """The sum of the weights at each of 256 levels."""
+    places, added = (xp.reshape(x, (-1,)).unwrap_spox() for x in (whole(levels), weights))
+    zeros = op.const(np.zeros(256, np.float32))
+    return xp.asarray(op.scatter_elements(zeros, places, added, reduction="add"))
 
 
 def length(vectors: Array) -> Array:
@@ -76,22 +86,44 @@ def branch(
     return [xp.asarray(result) for result in results]
 
 
-def repeat(times: int, step: Callable[..., Sequence[Array]], *start: Array) -> list[Array]:
-    """Feed a step its own results. Unlike a Python loop, this puts the step in the graph once."""
+def repeat(
+    times: int, step: Callable[..., Sequence[Array]], done: Callable[..., Array], *start: Array
+) -> list[Array]:
+    """Feed a step its own results until they are `done`. The step is in the graph only once."""
 
     def body(count: spox.Var, going: spox.Var, *state: spox.Var) -> list[spox.Var]:
-        return [going, *(x.unwrap_spox() for x in step(*map(xp.asarray, state)))]
+        results = step(*map(xp.asarray, state))
+        return [x.unwrap_spox() for x in (~done(*results)[None], *results)]
 
     first = [x.unwrap_spox() for x in start]
     last = op.loop(op.const([times]), op.const([True]), first, body=body)
     return [xp.asarray(op.reshape(x, op.const(s.shape))) for x, s in zip(last, start, strict=True)]
 
 
-def window(photo: Array, start: Array, stop: Array, step: Array) -> Array:
-    """`photo[y0:y1:dy, x0:x1:dx]` for (x, y) pairs that are only known when the graph runs."""
+def scan(rows: Array, step: Callable[[Array], Array]) -> Array:
+    """Stack a step's results for each row. The count of rows is only known when the graph runs."""
+
+    def body(row: spox.Var) -> list[spox.Var]:
+        return [step(xp.asarray(row)).unwrap_spox()]
+
+    return xp.asarray(op.scan([rows.unwrap_spox()], body=body, num_scan_inputs=1)[0])
+
+
+def window(photo: Array, start: Array, stop: Array) -> Array:
+    """`photo[y0:y1, x0:x1]` for (x, y) pairs that are only known when the graph runs."""
     bounds = (whole(start).unwrap_spox(), whole(stop).unwrap_spox())
-    axes = op.const([1, 0])
-    return xp.asarray(op.slice(photo.unwrap_spox(), *bounds, axes, whole(step).unwrap_spox()))
+    return xp.asarray(op.slice(photo.unwrap_spox(), *bounds, op.const([1, 0])))
+
+
+def columns(photo: Array, start: Array, count: Array) -> Array:
+    """`photo[:, start:start + count]`, likewise."""
+    first, last = (whole(x[None]).unwrap_spox() for x in (start, start + count))
+    return xp.asarray(op.slice(photo.unwrap_spox(), first, last, op.const([1])))
+
+
+def times_transposed(a: Array, b: Array) -> Array:
+    """`a @ b.T`, without a transposed copy of b."""
+    return xp.asarray(op.gemm(a.unwrap_spox(), b.unwrap_spox(), transB=1))
 
 
 def sum_rows(blocks: Array, rows: Array) -> Array:

@@ -21,12 +21,17 @@ MOST_RIVAL = 0.6
 LEAST_WIDTH = 92
 LEAST_IN_FRAME = 0.75
 MOST_YAW_DEGREES, MOST_PITCH_DEGREES = 30, 35
-LEAST_BRIGHTNESS = 0.17
+LEAST_BRIGHTNESS, LEAST_HIGHLIGHT = 0.17, 0.4
 MOST_RED_CLIPPED, MOST_GREEN_CLIPPED = 0.98, 0.15
 LEAST_VISIBLE = 0.45
 LEAST_COLOUR = 0.019
-LEAST_SHARPNESS = 0.43
+LEAST_SHARPNESS = 0.4
 MOST_WOBBLE = 0.03
+# These, and `LEAST_HIGHLIGHT`, each refuse up to 1 in 100 ordinary development faces.
+LEAST_CHEEK_DETAIL = 0.16
+MOST_NOISE = 0.12
+MOST_MIXED_LIGHT = 0.53
+LEAST_RED_OVER_GREEN, MOST_YELLOWNESS, MOST_BANDING = 0.05, 0.75, 0.3
 
 
 def measures(located: Located, size: Array, skin: Skin) -> dict[str, Array]:
@@ -53,24 +58,32 @@ def measures(located: Located, size: Array, skin: Skin) -> dict[str, Array]:
 
 def reason(face: dict[str, Array]) -> Array:
     """The first fault that the measures show. A cause comes before what follows from it."""
-    faults = {
-        Reason.NO_FACE: ~(face["presence"] > LEAST_PRESENCE),
-        Reason.SEVERAL_FACES: face["rival"] > MOST_RIVAL,
-        Reason.FACE_TOO_SMALL: face["width"] < LEAST_WIDTH,
-        Reason.PARTIAL_FACE: face["in_frame"] < LEAST_IN_FRAME,
-        Reason.TURNED_AWAY: (face["yaw"] > _sine(MOST_YAW_DEGREES))
-        | (face["pitch"] > _sine(MOST_PITCH_DEGREES)),
-        Reason.TOO_DARK: face["brightness"] < LEAST_BRIGHTNESS,
-        Reason.OVEREXPOSED: (face["red_clipped"] > MOST_RED_CLIPPED)
-        | (face["green_clipped"] > MOST_GREEN_CLIPPED),
-        Reason.SKIN_COVERED: face["visible"] < LEAST_VISIBLE,
-        Reason.NO_COLOUR: face["colour"] < LEAST_COLOUR,
-        Reason.BLURRED: face["sharpness"] < LEAST_SHARPNESS,
-        Reason.LANDMARKS_UNSURE: (face["presence"] < SURE_PRESENCE)
-        | (face["wobble"] > MOST_WOBBLE),
-    }
-    codes = xp.asarray([*map(int, faults), int(Reason.NONE)])
-    return codes[xp.argmax(ops.real(xp.stack([*faults.values(), xp.asarray(True)])))]
+    faults = [
+        (Reason.NO_FACE, ~(face["presence"] > LEAST_PRESENCE)),
+        (Reason.SEVERAL_FACES, face["rival"] > MOST_RIVAL),
+        (Reason.FACE_TOO_SMALL, face["width"] < LEAST_WIDTH),
+        (Reason.PARTIAL_FACE, face["in_frame"] < LEAST_IN_FRAME),
+        (Reason.TURNED_AWAY, face["yaw"] > _sine(MOST_YAW_DEGREES)),
+        (Reason.TURNED_AWAY, face["pitch"] > _sine(MOST_PITCH_DEGREES)),
+        (Reason.TOO_DARK, face["brightness"] < LEAST_BRIGHTNESS),
+        (Reason.TOO_DARK, face["highlight"] < LEAST_HIGHLIGHT),
+        (Reason.OVEREXPOSED, face["red_clipped"] > MOST_RED_CLIPPED),
+        (Reason.OVEREXPOSED, face["green_clipped"] > MOST_GREEN_CLIPPED),
+        (Reason.SKIN_COVERED, face["visible"] < LEAST_VISIBLE),
+        (Reason.NO_COLOUR, face["colour"] < LEAST_COLOUR),
+        (Reason.NOT_SKIN, face["red_over_green"] < LEAST_RED_OVER_GREEN),
+        (Reason.NOT_SKIN, face["yellowness"] > MOST_YELLOWNESS),
+        (Reason.SKIN_COVERED, face["cheek_detail"] < LEAST_CHEEK_DETAIL),
+        (Reason.NOT_SKIN, face["banding"] > MOST_BANDING),
+        (Reason.MIXED_LIGHT, face["mixed_light"] > MOST_MIXED_LIGHT),
+        (Reason.NOISY, face["noise"] > MOST_NOISE),
+        (Reason.BLURRED, face["sharpness"] < LEAST_SHARPNESS),
+        (Reason.LANDMARKS_UNSURE, face["presence"] < SURE_PRESENCE),
+        (Reason.LANDMARKS_UNSURE, face["wobble"] > MOST_WOBBLE),
+        (Reason.NONE, xp.asarray(True)),
+    ]
+    codes = xp.asarray([int(code) for code, _ in faults])
+    return codes[xp.argmax(ops.real(xp.stack([found for _, found in faults])))]
 
 
 def _sine(degrees: float) -> float:

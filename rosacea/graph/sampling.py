@@ -7,32 +7,11 @@ import numpy as np
 
 from rosacea.graph import ops
 from rosacea.graph.ops import Array
-from rosacea.photos.decoding import MAX_SIDE
 
 
 def extent(photo: Array) -> Array:
     """The photo's (width, height)."""
     return ops.real(xp.take(photo.dynamic_shape, xp.asarray([1, 0])))
-
-
-def reduced(photo: Array) -> tuple[Array, Array]:
-    """Average a large photo down as `rosacea.photo` does, and return it with the factor."""
-    powers = ops.const(2 ** np.arange(12))
-    factor = 1 + xp.sum(xp.where(xp.max(extent(photo)) > MAX_SIDE * powers, powers, 0.0))
-
-    def average() -> list[Array]:
-        size = xp.maximum(xp.floor(extent(photo) / factor), 1.0)
-        block = xp.minimum(extent(photo), factor)
-        kept = ops.window(photo, size * 0, size * block, ops.const([1, 1]))
-        rows = ops.whole(xp.stack([size[1], block[1], ops.const(-1)]))
-        sums = ops.sum_rows(xp.reshape(kept, rows), block[1])
-        # Each block's red, green and blue are summed as one matrix product.
-        channels = ops.real(xp.arange(ops.whole(3 * block[0]))[:, None] % 3 == xp.arange(3))
-        sums = xp.reshape(sums, ops.whole(xp.stack([ops.const(-1), 3 * block[0]]))) @ channels
-        sums = xp.reshape(sums, ops.whole(xp.stack([size[1], size[0], ops.const(3)])))
-        return [xp.astype(sums / (block[0] * block[1]) + 0.5, xp.uint8)]
-
-    return ops.branch(factor > 1, average, lambda: [photo])[0], factor
 
 
 def square(centre: Array, axis: Array, points: Array) -> Array:
@@ -57,17 +36,27 @@ class Crop:
     size: Array
 
     @classmethod
-    def of(cls, photo: Array, centre: Array, reach: Array, side: int) -> "Crop":
-        """Take what lies within `reach` of the centre, at no more than `side` pixels across."""
-        start = xp.minimum(xp.maximum(xp.floor(centre - reach), 0.0), extent(photo) - 1)
-        stop = xp.maximum(xp.ceil(centre + reach), start + 1)
+    def rough(cls, photo: Array, centre: Array, reach: Array, side: int) -> "Crop":
+        """What lies within `reach` of the centre, about `side` pixels across, to find faces in.
+
+        It skips rows, which is several times quicker than averaging them.
+        """
+        start, block, size = _blocks(photo, centre, reach, xp.round(2 * reach / side))
+        rows = ops.real(xp.arange(ops.whole(size[1]))) * block[1] + start[1] + (block[1] - 1) / 2
+        part = ops.columns(xp.take(photo, ops.whole(rows), axis=0), start[0], size[0] * block[0])
+        return cls(_average_columns(ops.real(part), block[0], size), start, size * block)
+
+    @classmethod
+    def smooth(cls, photo: Array, centre: Array, reach: Array, side: int) -> "Crop":
+        """The same to measure skin in: every pixel counts, and none is made up."""
         shrink = xp.maximum(2 * reach / side, 1.0)
-        # Skipping pixels bounds the work, and still leaves several to each measured pixel.
-        step = xp.maximum(xp.floor(shrink / 1.25), 1.0) * ops.const([1, 1])
-        part = ops.window(photo, start, stop, step)
-        size = extent(part) * step
-        planes = ops.real(xp.permute_dims(part, (2, 0, 1)))[None, ...]
-        return cls(ops.resize(planes, xp.ceil(size / shrink)), start - (step - 1) / 2, size)
+        start, block, size = _blocks(photo, centre, reach, xp.floor(shrink))
+        part = ops.window(photo, start, start + size * block)
+        rows = xp.reshape(part, ops.whole(xp.stack([size[1], block[1], ops.const(-1)])))
+        planes = _average_columns(ops.sum_rows(rows, block[1]), block[0], size, block[1])
+        # Bilinear sampling copes with a little too many pixels, and resizing is slow.
+        shrink = xp.where(shrink < 1.25 * block, block, shrink)
+        return cls(ops.resize(planes, xp.ceil(size * block / shrink)), start, size * block)
 
     def grid(self, points: Array) -> Array:
         return (points - self.corner) * (2 / self.size) - 1
@@ -84,3 +73,19 @@ class Crop:
         points = starts @ ops.const(np.tile(np.eye(2), side)) + along
         cut = ops.sample(self.planes, xp.reshape(points, (1, -1, side, 2)))
         return xp.permute_dims(xp.reshape(cut, (3, -1, side, side)), (1, 0, 2, 3))
+
+
+def _blocks(photo: Array, centre: Array, reach: Array, step: Array) -> tuple[Array, Array, Array]:
+    """Cut a square into blocks of pixels. Gives its corner, a block's size and their count."""
+    start = xp.minimum(xp.maximum(xp.floor(centre - reach), 0.0), extent(photo) - 1)
+    span = xp.minimum(xp.maximum(xp.ceil(centre + reach), start + 1), extent(photo)) - start
+    block = xp.minimum(span, xp.maximum(step, 1.0))
+    return start, block, xp.floor(span / block)
+
+
+def _average_columns(rows: Array, block: Array, size: Array, summed: Array = 1) -> Array:
+    """From rows of RGB values, each the sum of `summed` rows, to planes (1, 3, height, width)."""
+    channels = ops.real(xp.arange(3)[:, None] == xp.arange(ops.whole(3 * block)) % 3)
+    runs = xp.reshape(rows, ops.whole(xp.stack([ops.const(-1), 3 * block])))
+    planes = ops.times_transposed(channels / (block * summed), runs)
+    return xp.reshape(planes, ops.whole(xp.stack([ops.const(1), ops.const(3), size[1], size[0]])))

@@ -9,7 +9,8 @@ from rosacea.classifier import decision
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.explanation import region_map
 from rosacea.core.results import CLASSES, NORMAL, ROSACEA, Outcome, Reason
-from rosacea.graph import features, ops, quality, sampling, skin
+from rosacea.graph import features, learned, obstacles, ops, quality, sampling, skin
+from rosacea.graph.closer import closer_look
 from rosacea.graph.compact import compact
 from rosacea.graph.locate import locate
 from rosacea.graph.ops import Array
@@ -18,12 +19,14 @@ from rosacea.graph.warp import warp
 
 def outputs(photo: Array, fitted: Fitted) -> dict[str, Array]:
     """photo → face → features → similarities → outcome."""
-    photo, factor = sampling.reduced(photo)
     located = locate(photo, template.mirror())
     face, facing = warp(located.crop, located.landmarks)
     seen = skin.read(face, facing)
-    fault = quality.reason(quality.measures(located, sampling.extent(photo), seen))
-    measured, even = features.measure(seen), features.even_redness(face, seen)
+    fault = quality.reason(
+        quality.measures(located, sampling.extent(photo), seen) | obstacles.measures(face, seen)
+    )
+    measured = xp.concat([features.measure(seen), learned.measure(face, seen)])
+    even = features.even_redness(face, seen)
     decided = decision.decide(
         measured[None, :], even[None], fitted, layout.region_shares(layout.features())
     )
@@ -35,12 +38,13 @@ def outputs(photo: Array, fitted: Fitted) -> dict[str, Array]:
         "similarity": xp.take(similarity, xp.asarray([NORMAL, ROSACEA])),
         "outcome": xp.where(usable, decided.outcome[0], int(Outcome.UNUSABLE)),
         "reason": xp.where(usable, decided.reason[0], fault),
-        "landmarks": located.landmarks[:, :2] * factor,
+        "landmarks": located.landmarks[:, :2],
         "explanation": xp.where(usable, explanation, ops.const(np.nan)),
         "face": _image(face),
         "region_map": _image(region_map(face, explanation)),
         "features": measured,
         "even_redness": even,
+        "closer_look": closer_look(located.landmarks[:, :2], sampling.extent(photo), fault),
         "further_similarity": similarity[len(CLASSES) :],
     }
 
@@ -48,17 +52,23 @@ def outputs(photo: Array, fitted: Fitted) -> dict[str, Array]:
 def trace() -> onnx.ModelProto:
     """Return the graph, with zeros for its fitted values."""
     count = len(layout.features())
-    shapes = Fitted(origin=(count,), means=("classes", count), whitening=(count, count), band=(2,))
-    fitted = Fitted(*(xp.argument(shape=shape, dtype=xp.float32) for shape in shapes))
+    zeros = Fitted(
+        origin=np.zeros(count, np.float32),
+        means=np.zeros((len(CLASSES), count), np.float32),
+        whitening=np.zeros((count, count), np.float16),
+        band=np.zeros(2, np.float32),
+        familiar=np.zeros(1, np.float32),
+    )._asdict()
+    shapes = {name: value.shape for name, value in zeros.items()} | {"means": ("classes", count)}
+    fitted = {
+        name: xp.argument(shape=shapes[name], dtype=xp.from_numpy_dtype(value.dtype))
+        for name, value in zeros.items()
+    }
     photo = xp.argument(shape=("height", "width", 3), dtype=xp.uint8)
-    model = compact(xp.build({"photo": photo, **fitted._asdict()}, outputs(photo, fitted)))
+    widened = Fitted(**{name: ops.real(value) for name, value in fitted.items()})
+    model = compact(xp.build({"photo": photo, **fitted}, outputs(photo, widened)))
     del model.graph.input[1:], model.metadata_props[:]
-    for name, shape in shapes._asdict().items():
-        zeros = onnx.numpy_helper.from_array(
-            np.zeros([len(CLASSES) if size == "classes" else size for size in shape], np.float32),
-            name,
-        )
-        model.graph.initializer.append(zeros)
+    model.graph.initializer.extend(onnx.numpy_helper.from_array(v, k) for k, v in zeros.items())
     return model
 
 

@@ -28,9 +28,11 @@ def warp(crop: Crop, landmarks: Array) -> tuple[Array, Array]:
     facing = xp.reshape(xp.take(areas, index), (side // 2, side // 2))
     facing = facing / (xp.mean(facing) / float(np.mean(triangle >= 0)) + 1e-9)
 
-    index = ops.indices(triangle.ravel())
-    maps = xp.reshape(xp.take(xp.reshape(maps, (-1, 6)), index, axis=0).T, (3, 2, side, side))
-    steps = ops.const((np.arange(side) + 0.5) / side)
-    grid = maps[0, ...] * steps + maps[1, ...] * steps[:, None] + maps[2, ...]
-    face = ops.sample(crop.planes, xp.permute_dims(grid, (1, 2, 0))[None, ...])[0, ...]
-    return xp.reshape(face, (3, side, side)), facing
+    # Each pixel's place is its triangle's map times (x, y, 1).
+    each = xp.take(xp.reshape(maps, (-1, 6)), ops.indices(triangle.ravel()), axis=0)
+    steps = ((np.arange(side) + 0.5) / side)[:, None]
+    across = ops.stored(steps * side * [1, 1, 0, 0, 0, 0]) / side
+    down = ops.stored(steps * side * [0, 0, 1, 1, 0, 0] + np.array([0, 0, 0, 0, side, side])) / side
+    terms = each * xp.reshape(across[None, ...] + down[:, None, :], (-1, 6))
+    grid = xp.reshape(terms @ ops.const(np.tile(np.eye(2), (3, 1))), (1, side, side, 2))
+    return xp.reshape(ops.sample(crop.planes, grid), (3, side, side)), facing

@@ -41,7 +41,7 @@ def measure(
 
     def one(case: Case) -> Measured:
         try:
-            return of_outputs(model.run(decoding.decode(case.photo)))
+            return of_outputs(model.look(decoding.Original(case.photo), workspace))
         except decoding.PhotoError as error:
             return Measured(error.reason)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,9 @@ from rosacea.anatomy import layout
 from rosacea.classifier import decision
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.explanation import region_map, weight_maps
-from rosacea.classifier.similarity import templates, whitened_cosine
+from rosacea.classifier.similarity import score, templates, whitened_cosine
 from rosacea.core.paths import NUISANCE
-from rosacea.core.results import Outcome, Reason, Result
+from rosacea.core.results import CLASSES, Outcome, Reason, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.folds import folds
@@ -24,6 +25,7 @@ from rosacea.modelfile.card import FEWEST_PEOPLE, Card
 from rosacea.modelfile.model import Model
 from rosacea.modelfile.stored import StoredModel
 from rosacea.photos import decoding, encoding
+from rosacea.photos.decoding import Original
 
 MEAN_FACE_PEOPLE = 200
 """More people than this no longer change how a mean face looks."""
@@ -44,35 +46,47 @@ class Screening(Method):
     title = "Screening: whitened cosine on skin"
     is_screening = True
 
-    shrinkage: float = setting(1.0, 0, 100, "mean variances added to the covariance's diagonal")
+    shrinkage: float = setting(1.0, 0, 100, "times each feature's variance is added to itself")
     false_alarms: float = setting(0.02, 0, 0.5, "share of held-out normal faces flagged, at most")
 
     def fit(
         self, data: Dataset, workspace: Workspace, start: Start | None = None
     ) -> "ScreeningModel":
         """Fit new means, whitening and band to the features of `start`, or of the shipped model."""
+        start = start or Start(stored.shipped(), np.load(NUISANCE))
+        train = data.require("train")
+        return self.fit_measured(data, train, measure(train, workspace, start.model), start)
+
+    def fit_measured(
+        self, data: Dataset, train: Sequence[Case], every: Sequence[Measured], start: Start
+    ) -> "ScreeningModel":
         from rosacea.classifier import calibration
 
-        start = start or Start(stored.shipped(), np.load(NUISANCE))
-        features, regions = start.model.card.features, start.model.card.regions
-        train = data.require("train")
-        every = measure(train, workspace, start.model)
-        cases = [case for case, each in zip(train, every, strict=True) if not each.fault]
-        measured = [each for each in every if not each.fault]
-        card = self.card(data, cases, features=features, regions=regions)
+        usable = np.array([not each.fault for each in every])
+        cases, measured = list(compress(train, usable)), list(compress(every, usable))
+        if all(case.label < len(CLASSES) for case in cases):
+            data = data.without_further_classes()
+        card = self.card(
+            data, cases, features=start.model.card.features, regions=start.model.card.regions
+        )
 
         (x, even), labels = stacked(measured), labels_of(cases)
-        kinds = np.array([feature.kind for feature in features])
-        fitted, scores = calibration.fit(
-            x, labels, folds(cases), kinds, start.nuisance, self.shrinkage, self.false_alarms
+        weights, real = (
+            np.array([c.weight for c in cases]),
+            np.array([not c.simulated for c in cases]),
         )
+        samples = calibration.Samples(x, labels, weights, real)
+        fitted, held_out = calibration.fit(
+            samples, folds(cases), start.nuisance, self.shrinkage, self.false_alarms
+        )
+
         outcomes = np.full(len(train), Outcome.UNUSABLE)
-        usable = [not each.fault for each in every]
-        outcomes[usable], _ = decision.outcomes(scores, even, fitted.band)
+        doubts = even > decision.EVEN_REDNESS, held_out.distance > fitted.familiar
+        outcomes[usable], _ = decision.outcomes(held_out.similarity, *doubts, fitted.band)
         card = with_evidence(
             replace(card, band=fitted.band.tolist()),
             {name: outcomes[labels_of(train) == n] for n, name in enumerate(data.classes)},
-            {name: scores[labels == n] for n, name in enumerate(data.classes)},
+            {name: score(held_out.similarity[labels == n]) for n, name in enumerate(data.classes)},
             "this model's training photos, each while it was held out",
         )
         return ScreeningModel(card, start.model, fitted, cases, measured)
@@ -126,8 +140,8 @@ class ScreeningModel(Model):
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
         return self.decide(measure(cases, workspace, self.source))
 
-    def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
-        seen = self.source.check_pixels(pixels, workspace)
+    def check_original(self, photo: Original, workspace: Workspace) -> Result:
+        seen = self.source.check_original(photo, workspace)
         if not (face := seen.face):
             return seen
         [result] = self.decide([Measured(Reason.NONE, face.features, face.even_redness)])
@@ -139,7 +153,7 @@ class ScreeningModel(Model):
         [measured] = measure([case], workspace, self.source)
         if measured.fault:
             return []
-        origin, _, whitening, _ = self.fitted
+        origin, whitening = self.fitted.origin, self.fitted.whitening
         x = stacked(self.measured)[0] - origin
         alike = whitened_cosine(x, measured.features[None] - origin, whitening)[:, 0]
         return [self.cases[index] for index in np.argsort(-alike)[:count]]

@@ -12,7 +12,7 @@ from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.modelfile.card import FEWEST_PEOPLE, Card
-from rosacea.photos.decoding import Photo, PhotoError, decode
+from rosacea.photos.decoding import Original, Photo, PhotoError
 
 FRAMING = (
     "This model compares raw pixels, so its answer depends on how the face is framed. "
@@ -44,13 +44,13 @@ class Model(ABC):
     def check(self, photo: Photo, workspace: Workspace | None = None) -> Result:
         """Judge one photo, and keep nothing of it. A file that cannot be read is `unusable`."""
         try:
-            return self.check_pixels(decode(photo), workspace or Workspace())
+            return self.check_original(Original(photo), workspace or Workspace())
         except PhotoError as error:
             return Result.unusable(error.reason)
 
     @abstractmethod
-    def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
-        """Judge decoded pixels."""
+    def check_original(self, photo: Original, workspace: Workspace) -> Result:
+        """Judge an opened photo. May raise `PhotoError`."""
 
     def check_all(self, photos: Iterable[np.ndarray], workspace: Workspace) -> list[Result]:
         """Like `check` for a few photos, which some models judge faster together."""

@@ -58,7 +58,9 @@ def with_fitted(model: onnx.ModelProto, fitted: Fitted) -> onnx.ModelProto:
     """Put newly fitted values into a screening graph."""
     for tensor in model.graph.initializer:
         if tensor.name in Fitted._fields:
-            value = np.asarray(getattr(fitted, tensor.name), np.float32)
+            value = np.asarray(
+                getattr(fitted, tensor.name), helper.tensor_dtype_to_np_dtype(tensor.data_type)
+            )
             tensor.CopyFrom(numpy_helper.from_array(value, tensor.name))
     return model
 

@@ -18,6 +18,7 @@ from rosacea.datasets.dataset import Case
 from rosacea.modelfile.card import Card
 from rosacea.modelfile.model import Model
 from rosacea.photos import encoding, resizing
+from rosacea.photos.decoding import WHOLE, Original
 
 ModelOrFile = Model | str | os.PathLike[str] | None
 
@@ -38,18 +39,40 @@ class StoredModel(Model):
         """The graph's outputs by name."""
         return dict(zip(self._outputs, self._session.run(None, {"photo": pixels}), strict=True))
 
+    def look(self, photo: Original, workspace: Workspace) -> dict[str, Any]:
+        """Run on a reduced photo, and again on finer pixels where the graph asks for a closer look.
+
+        The landmarks are given in the first, reduced photo.
+        """
+        reduction, part = photo.reduction(), WHOLE
+        first = pixels = photo.pixels(reduction)
+        out = self.run(pixels)
+        while part == WHOLE and "closer_look" in out:
+            *box, zoom, least = out["closer_look"].tolist()
+            if (finer := int(max(reduction / zoom, least))) >= reduction:
+                break
+            reduction, part = finer, tuple(box)
+            with workspace.room(photo.memory(reduction)):
+                pixels = photo.pixels(reduction, part)
+            out = self.run(pixels)
+        if pixels is not first:
+            low, high = np.reshape(part, (2, 2))
+            shares = low + out["landmarks"] / pixels.shape[1::-1] * (high - low)
+            out["landmarks"] = shares * first.shape[1::-1]
+        return out
+
     def landmarks(self, pixels: np.ndarray) -> np.ndarray | None:
         """The main face's landmarks, even where it cannot be judged."""
         out = self.run(pixels)
         return None if out["reason"] == Reason.NO_FACE else out["landmarks"]
 
-    def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
+    def check_original(self, photo: Original, workspace: Workspace) -> Result:
         if not self.is_screening:
             size = self._session.get_inputs()[0].shape[0]
-            out = self.run(resizing.squared(pixels, size, workspace.align))
+            out = self.run(resizing.squared(photo.pixels(photo.reduction()), size, workspace.align))
             ratio = float(out["ratio"]) if np.isfinite(out.get("ratio", np.nan)) else None
             return Result.of_score(out["score"], ratio=ratio)
-        out = self.run(pixels)
+        out = self.look(photo, workspace)
         if out["outcome"] == Outcome.UNUSABLE:
             return Result.unusable(Reason(int(out["reason"])))
         even = float(out["even_redness"])

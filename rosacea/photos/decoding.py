@@ -25,6 +25,10 @@ SUFFIXES = frozenset(
     for suffix in "jpg jpeg jpe jfif mpo png heic heif hif avif webp tif tiff bmp gif".split()  # noqa: SIM905
 )
 
+Part = tuple[float, ...]
+"""Left, top, right and bottom, as shares of the upright photo."""
+WHOLE: Part = (0, 0, 1, 1)
+
 PhotoFile = str | os.PathLike[str] | zipfile.Path | bytes | io.BufferedIOBase
 Photo = PhotoFile | np.ndarray | Image.Image
 
@@ -39,22 +43,54 @@ class PhotoError(RosaceaError):
 
 def decode(photo: Photo, max_side: int = MAX_SIDE) -> np.ndarray:
     """Return the photo as (height, width, 3) uint8. An array is taken to be upright sRGB."""
-    if isinstance(photo, np.ndarray):
-        if photo.dtype != np.uint8 or photo.shape[2:] != (3,) or not photo.size:
-            raise RosaceaError(
-                f"A photo array must be uint8 and height x width x 3, "
-                f"not {photo.dtype} of shape {photo.shape}."
-            )
-        return photo
-    if isinstance(photo, Image.Image):
-        return _upright_srgb(photo, b"", max_side)
-    data = read(photo)
-    with header(data) as image:
+    original = Original(photo)
+    return original.pixels(original.reduction(max_side))
+
+
+class Original:
+    """An opened photo, from which pixels can be taken more than once."""
+
+    def __init__(self, photo: Photo) -> None:
+        self._data = b""
+        if isinstance(photo, np.ndarray):
+            if photo.dtype != np.uint8 or photo.shape[2:] != (3,) or not photo.size:
+                raise RosaceaError(
+                    f"A photo array must be uint8 and height x width x 3, "
+                    f"not {photo.dtype} of shape {photo.shape}."
+                )
+        elif not isinstance(photo, Image.Image):
+            self._data = read(photo)
+            photo = header(self._data)
+        self._image = photo
+
+    def reduction(self, max_side: int = MAX_SIDE) -> int:
+        """The smallest power of two that brings it within this side. An array is never reduced."""
+        if isinstance(self._image, np.ndarray):
+            return 1
+        return 2 ** math.ceil(math.log2(max(max(self._image.size) / max_side, 1)))
+
+    def memory(self, reduction: int) -> float:
+        """About the bytes that one more call of `pixels` takes."""
+        return (
+            0
+            if isinstance(self._image, np.ndarray)
+            else 4.5 * math.prod(self._image.size) / reduction**2
+        )
+
+    def pixels(self, reduction: int, part: Part = WHOLE) -> np.ndarray:
+        """A part of the upright photo in sRGB, averaged down by a power of two."""
+        image = self._image
+        if isinstance(image, np.ndarray):
+            return image
         try:
-            if image.format == "JPEG":
-                scale = _reduction(image, max_side)
-                image.draft(None, (max(image.width // scale, 1), max(image.height // scale, 1)))
-            return _upright_srgb(image, data, max_side)
+            if self._data and image.format == "JPEG":
+                # JPEG decodes at reduced size, so each size needs a decoder of its own.
+                full, image = image, header(self._data)
+                image.draft(
+                    None, (max(full.width // reduction, 1), max(full.height // reduction, 1))
+                )
+                reduction = max(reduction // round(max(full.size) / max(image.size)), 1)
+            return _upright_srgb(image, self._data, reduction, part)
         except Exception as error:  # Each decoder has its own exceptions for a broken file.
             raise PhotoError(Reason.DAMAGED_FILE) from error
 
@@ -119,28 +155,39 @@ def _kind(image: Image.Image) -> str:
     return str(image.format)
 
 
-def _reduction(image: Image.Image, max_side: int) -> int:
-    return 2 ** math.ceil(math.log2(max(max(image.size) / max_side, 1)))
-
-
-def _reduced(image: Image.Image, max_side: int) -> Image.Image:
-    factor = _reduction(image, max_side)
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
     width, height = (side // factor * factor or side for side in image.size)
     return image.reduce(factor, (0, 0, width, height)) if factor > 1 else image
 
 
-def _upright_srgb(image: Image.Image, data: bytes, max_side: int) -> np.ndarray:
+def _stored_box(part: Part, size: tuple[int, int], orientation: int) -> tuple[int, int, int, int]:
+    """Where a part of the upright photo lies in the stored pixels, by EXIF's eight orientations."""
+    corners = np.reshape(part, (2, 2))
+    corners = corners[:, ::-1] if orientation in (5, 6, 7, 8) else corners
+    mirrored = [orientation in (2, 3, 7, 8), orientation in (3, 4, 6, 7)]
+    (left, top), (right, bottom) = np.sort(np.where(mirrored, 1 - corners, corners), axis=0) * size
+    return (
+        int(left),
+        int(top),
+        max(math.ceil(right), int(left) + 1),
+        max(math.ceil(bottom), int(top) + 1),
+    )
+
+
+def _upright_srgb(image: Image.Image, data: bytes, reduction: int, part: Part) -> np.ndarray:
     image.load()
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     space = image.info.get("icc_profile") or colour.code_points(image.format, data)
 
+    if part != WHOLE:
+        image = image.crop(_stored_box(part, image.size, orientation))
     if image.mode.startswith("I"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     alpha = None
     if image.has_transparency_data:
         image = image if image.mode == "RGBA" else image.convert("RGBA")
-        alpha = _reduced(image.getchannel("A"), max_side)
-    image = _reduced(image if image.mode in ("RGB", "CMYK") else image.convert("RGB"), max_side)
+        alpha = _reduced(image.getchannel("A"), reduction)
+    image = _reduced(image if image.mode in ("RGB", "CMYK") else image.convert("RGB"), reduction)
     if alpha:
         image = Image.composite(image, Image.new("RGB", image.size, "white"), alpha)
 

@@ -29,8 +29,7 @@ def page(model: Model) -> bytes:
         "'wasm-unsafe-eval'; style-src 'unsafe-inline'; img-src data:"
     )
     cards = [(outcome, Reason.NONE) for outcome in Outcome] + [
-        (Outcome.UNCLEAR if reason is Reason.EVEN_REDNESS else Outcome.UNUSABLE, reason)
-        for reason in wording.REASONS
+        (reason.outcome, reason) for reason in wording.REASONS
     ]
     metadata = {each.key: each.value for each in onnx.load_model_from_string(graph).metadata_props}
     licences = (markup.TEMPLATES / "notices.txt", MODELS / "networks" / "LICENSE")

@@ -7,7 +7,7 @@ TITLE = "Could it be rosacea?"
 INTRO = "See how your skin compares with an average face with and without rosacea."
 NO_DIAGNOSIS = "This check is for adults. It is not a diagnosis."
 NOT_RULED_OUT = "A photo that does not show the pattern does not rule out rosacea."
-DARK_SKIN = "It has not been tested on rosacea in dark skin, where it may miss more."
+DARK_SKIN = "It has hardly been tested on rosacea in dark skin, where it may miss more."
 PROMPT_CARE = (
     "Get medical care today if you have eye pain, light hurts your eyes, or your sight gets worse. "
     "Do the same if your skin turns hot, painful and swollen, above all with a fever."
@@ -81,14 +81,17 @@ REASONS = {
     Reason.SEVERAL_FACES: ("There is more than one face.", "Use a photo of one person."),
     Reason.FACE_TOO_SMALL: (
         "The face is too small.",
-        "Move closer, or use a larger copy of the photo.",
+        "Move closer, or use the original photo.",
     ),
     Reason.TURNED_AWAY: ("The face is turned away.", "Look straight at the camera."),
     Reason.BLURRED: (
         "The photo is blurred.",
         "Wipe the lens, hold still, and turn off any filter.",
     ),
-    Reason.TOO_DARK: ("The photo is too dark.", "Face a window in the daytime."),
+    Reason.TOO_DARK: (
+        "The face is too dark to see well.",
+        "Face a window in the daytime, with no bright light behind you.",
+    ),
     Reason.OVEREXPOSED: (
         "The light is too bright to show skin colour.",
         "Move out of the sun, and turn off the flash.",
@@ -98,17 +101,34 @@ REASONS = {
         "Use a colour photo with no filter.",
     ),
     Reason.SKIN_COVERED: (
-        "Much of the skin is covered or in shadow.",
-        "Uncover your cheeks and nose, and face the light.",
+        "Some of the skin is covered, smoothed or in shadow.",
+        "Uncover your cheeks and nose, turn off any filter, and face the light.",
     ),
     Reason.LANDMARKS_UNSURE: (
         "We could not line up the eyes, nose and mouth.",
         "Take a new photo from the front, and do not stretch or crop it.",
     ),
+    Reason.MIXED_LIGHT: (
+        "The light has a different colour on each side of the face.",
+        "Turn off the lamp, and face a window.",
+    ),
+    Reason.NOISY: ("The photo is too grainy.", "Take it again in more light."),
+    Reason.NOT_SKIN: (
+        "This does not look like a photo of bare skin.",
+        "Use a real photo, with no face paint, filter or coloured light.",
+    ),
     Reason.EVEN_REDNESS: (
         "The skin has no patches of redness, but looks redder than usual all over.",
         "That can be the light, sunburn, your own skin tone, or rosacea. "
         "The questions below can help.",
+    ),
+    Reason.LOOKALIKE: (
+        "It is at least as like acne and other rashes as it is like rosacea.",
+        "The next step is the same.",
+    ),
+    Reason.UNFAMILIAR: (
+        "This skin is unlike the faces that the check knows, so we will not call it clear.",
+        "A hand, a cover, make-up or a filter can do that. Try a photo of your bare face.",
     ),
     Reason.EMPTY_FILE: ("The file is empty.", "Choose the photo again."),
     Reason.NOT_AN_IMAGE: (
@@ -147,6 +167,7 @@ BUSY = "The server has no room for this photo now. Try again in a minute, or use
 
 COMPARED = "How this face compares"
 MEAN_FACES = {"normal": "Average without rosacea", "rosacea": "Average with rosacea"}
+FURTHER_MEANS = {"lookalike": "acne and other rashes"}
 NO_MEAN_FACE = "Left out to protect privacy"
 THIS_FACE = "This face, lined up"
 SCALE = (

@@ -32,14 +32,20 @@ def made(gap, classes=2):
     return x, labels, [np.arange(300) // 6 % 5 == fold for fold in range(5)]
 
 
-KINDS, NUISANCE = np.array(["a", "a", "b", "b"]), np.diag([0.5, 0, 0, 0.1])
+NUISANCE = np.diag([0.5, 0, 0, 0.1])
+
+
+def fit(x, labels, folds, nuisance, shrinkage, false_alarms):
+    samples = calibration.Samples(x, labels, np.ones(len(x)), np.ones(len(x), bool))
+    return calibration.fit(samples, folds, nuisance, shrinkage, false_alarms)
 
 
 @pytest.mark.parametrize(("gap", "classes", "shrinkage"), [(2, 2, 0), (4, 3, 3), (9, 2, 1)])
 def test_the_fit_matches_a_direct_one(gap, classes, shrinkage):
     x, labels, folds = made(gap, classes)
-    fitted, scores = calibration.fit(x, labels, folds, KINDS, NUISANCE, shrinkage, 0.05)
-    ridge = np.diag(shrinkage * x.var(axis=0).reshape(2, 2).mean(axis=1).repeat(2) + 1e-6)
+    fitted, held_out = fit(x, labels, folds, NUISANCE, shrinkage, 0.05)
+    scores, distances = held_out.similarity[:, 1] - held_out.similarity[:, 0], np.empty(300)
+    ridge = np.diag(shrinkage * x.var(axis=0) + 1e-6)
 
     def direct(rows):
         means = np.array([x[rows & (labels == label)].mean(axis=0) for label in range(classes)])
@@ -56,30 +62,52 @@ def test_the_fit_matches_a_direct_one(gap, classes, shrinkage):
         means, inverse = direct(~held)
         origin = means[0] + share * (means[1] - means[0])
         found = whitened_cosine(x[held] - origin, means - origin, np.linalg.cholesky(inverse))
-        np.testing.assert_allclose(scores[held], found[:, 1] - found[:, 0], atol=1e-9)
+        np.testing.assert_allclose(held_out.similarity[held], found, atol=1e-9)
+        distances[held] = np.linalg.norm((x[held] - origin) @ np.linalg.cholesky(inverse), axis=1)
 
     means, inverse = direct(labels >= 0)
     np.testing.assert_allclose(fitted.origin, means[0] + share * (means[1] - means[0]))
     np.testing.assert_allclose(fitted.origin + fitted.means, means)
-    np.testing.assert_allclose(fitted.whitening @ fitted.whitening.T, inverse, atol=1e-9)
+    np.testing.assert_allclose(fitted.whitening @ fitted.whitening.T, inverse, rtol=2e-3, atol=1e-3)
+    assert fitted.familiar == pytest.approx([np.quantile(distances, 0.99)])
     low, high = calibration.band(scores, labels, 0.05)
     assert fitted.band.tolist() == [min(low, -0.01), max(high, 0.01)]
 
 
 def test_a_band_that_has_closed_still_surrounds_zero():
     x, labels, folds = made(9)
-    fitted, _ = calibration.fit(x, labels, folds, KINDS, NUISANCE, 1, 0.3)
+    fitted, _ = fit(x, labels, folds, NUISANCE, 1, 0.3)
     assert fitted.band[0] < 0 < fitted.band[1] == 0.01
 
 
 def test_the_origin_stays_between_the_means_where_the_classes_overlap():
     x, labels, folds = made(0.3)
-    normal, rosacea = calibration.fit(x, labels, folds, KINDS, NUISANCE, 1, 0)[0].means
+    normal, rosacea = fit(x, labels, folds, NUISANCE, 1, 0)[0].means
     assert normal == pytest.approx(-19 * rosacea)
 
 
 def test_the_whitening_is_square_even_where_a_feature_adds_nothing():
     x, labels, folds = made(2)
-    fitted, _ = calibration.fit(x * [1e5, 1, 1, 0], labels, folds, KINDS, 0 * NUISANCE, 0, 0.05)
+    fitted, _ = fit(x * [1e5, 1, 1, 0], labels, folds, 0 * NUISANCE, 0, 0.05)
     assert fitted.whitening.shape == (4, 4)
     assert not fitted.whitening[:, 3].any()
+
+
+def test_a_simulated_face_moves_the_means_by_its_weight_and_sets_no_band():
+    x, labels, folds = made(2)
+    real = np.arange(300) < 200
+    x[~real & (labels == 0), 0] += 50
+    weights = np.where(real, 1, 1e-9)
+    fitted, _ = calibration.fit(
+        calibration.Samples(x, labels, weights, real), folds, NUISANCE, 0, 0.05
+    )
+    alone, _ = fit(x[real], labels[real], [held[real] for held in folds], NUISANCE, 0, 0.05)
+    assert fitted.means == pytest.approx(alone.means, abs=0.01)
+    assert fitted.band == pytest.approx(alone.band, abs=0.01)
+
+
+def test_a_further_class_may_have_a_single_person():
+    x, labels, folds = made(2)
+    labels[0] = 2
+    fitted, _ = fit(x, labels, folds, NUISANCE, 1, 0.05)
+    assert fitted.origin + fitted.means[2] == pytest.approx(x[0])

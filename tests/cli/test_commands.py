@@ -30,7 +30,7 @@ def test_check_keeps_its_order_and_goes_on_past_a_bad_file(command, tmp_path):
         (str(tmp_path / "b/é.PNG"), "resembles_normal", None),
         ("missing.jpg", "unusable", "unreadable_file"),
     ]
-    assert lines[0]["similarity"] == rosacea.check(RED).similarity._asdict()
+    assert lines[0]["similarity"] == rosacea.check(RED).similarities
     assert lines[1]["similarity"] is None
 
 

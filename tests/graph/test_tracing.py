@@ -5,12 +5,13 @@ import onnx
 import pytest
 from onnx import numpy_helper
 from scipy.interpolate import LinearNDInterpolator
-from scipy.ndimage import map_coordinates
+from scipy.ndimage import gaussian_filter, map_coordinates
 
 import rosacea
 from rosacea.anatomy import layout, template
 from rosacea.classifier.decision import Fitted
 from rosacea.core.paths import MODELS, SHIPPED_MODEL
+from rosacea.core.runtime import session
 from rosacea.graph import tracing
 from rosacea.modelfile import stored
 from tests.makers import resized, saved
@@ -23,7 +24,7 @@ def test_the_committed_graph_matches_its_source():
         n.SerializeToString() for n in committed.node
     ]
     for ours, theirs in zip(fresh.initializer, committed.initializer, strict=True):
-        assert (ours.name, ours.dims) == (theirs.name, theirs.dims)
+        assert (ours.name, ours.dims[-1:]) == (theirs.name, theirs.dims[-1:])
         if ours.name not in Fitted._fields:
             np.testing.assert_allclose(
                 *map(numpy_helper.to_array, (ours, theirs)), rtol=2e-3, atol=1e-6
@@ -63,8 +64,26 @@ def test_redness_matches_a_direct_measurement(red):
 
 
 @pytest.mark.parametrize("size", [(1921, 2100), (4101, 4503)])
-def test_the_graph_reduces_a_large_photo_as_the_decoder_does(size, red):
+def test_a_large_photo_scores_alike_whole_and_reduced(size, red):
     large = resized(red, *size)
     assert rosacea.check(large).similarity == pytest.approx(
-        tuple(rosacea.check(saved(large, "BMP")).similarity), abs=1e-4
+        tuple(rosacea.check(saved(large, "BMP")).similarity), abs=5e-3
     )
+
+
+def test_learned_features_match_a_direct_measurement(red):
+    """On even skin, where every pixel of the mask counts as skin."""
+    face, side = rosacea.check(red).face, template.SIDE
+    is_skin = gaussian_filter(np.kron(1.0 * template.skin(), np.ones((2, 2))), 1.5)[..., None]
+    relative = face.aligned / (face.aligned[template.skin(side)].mean(axis=0) + 1) - 1
+    alone = np.clip((1 + is_skin * relative) * (200, 155, 135), 0, 255)[:, 16:-16]
+    network = session((MODELS / "networks/skin.onnx").read_bytes())
+    [[maps]] = network.run(None, {"picture": alone.transpose(2, 0, 1)[None].astype(np.float32)})
+    maps = np.pad(np.kron(maps, np.ones((16, 16))), ((0, 0), (0, 0), (16, 16)))
+    for zone in layout.ZONES:
+        values = maps[:, layout.zone_mask(zone, side)]
+        for kind, direct in (("mean", values.mean(axis=1)), ("spread", np.log(values.std(axis=1)))):
+            found = face.features[
+                [f.name.startswith(f"learned_{kind}_{zone}") for f in layout.features()]
+            ]
+            assert np.abs(found - direct).mean() < 0.15 * direct.std()

@@ -7,7 +7,9 @@ import pytest
 
 import rosacea
 from rosacea import Outcome, Reason, Workspace
-from rosacea.build.report import TURNS
+from rosacea.build.data import read
+from rosacea.build.variations.confounds import TURNS
+from rosacea.core.paths import SHIPPED_MODEL
 from rosacea.datasets.synthetic.changes import CHANGES
 from rosacea.photos import decoding
 
@@ -20,20 +22,25 @@ def outcomes(photos):
     )
 
 
-def test_rosacea_is_flagged(data):
-    found = Counter(outcomes((data / "dev/rosacea").iterdir()))
-    assert found[ROSACEA] >= 25
-    assert found[NORMAL] == 0
+def test_the_public_figures_are_those_of_the_untouched_photos(data):
+    sets, evidence = read(data), rosacea.load(SHIPPED_MODEL).card.evidence
+    for kind, cases in {
+        "rosacea": sets["paper/test/rosacea"],
+        "ordinary": sets["paper/test/normal"] + sets["fairface, set aside"],
+    }.items():
+        found = Counter(outcomes(case.photo for case in cases))
+        assert [found[outcome] for outcome in Outcome] == pytest.approx(evidence[kind], abs=2)
+        assert sum(evidence[kind]) == len(cases)
 
 
-def test_bare_faces_are_cleared(data):
-    found = Counter(outcomes((data / "dev/bare-faces").iterdir()))
-    assert found[ROSACEA] <= 5
-    assert found[UNCLEAR] + found[UNUSABLE] <= 7
+def test_rosacea_is_flagged_and_bare_faces_are_cleared(data):
+    """These are in the fit, so this catches only a broken model."""
+    assert Counter(outcomes((data / "dev/rosacea").iterdir())) == {ROSACEA: 28}
+    assert Counter(outcomes((data / "dev/bare-faces").iterdir()))[NORMAL] >= 43
 
 
 def test_front_selfies_are_judged_and_parts_of_faces_are_not(data):
-    assert np.mean(outcomes(data.glob("dev/selfies/*front*")) != UNUSABLE) >= 0.85
+    assert np.mean(outcomes(data.glob("dev/selfies/*front*")) != UNUSABLE) >= 0.9
     assert set(outcomes((data / "dev/close-ups").iterdir())) == {UNUSABLE}
     assert rosacea.check(data / "dev/selfies/redness_20_left_side.jpg").reason == Reason.TURNED_AWAY
 

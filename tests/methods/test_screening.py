@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 import rosacea
 from rosacea import Outcome, Reason, RosaceaError, Workspace
 from rosacea.anatomy import layout
 from rosacea.anatomy.layout import Feature
-from rosacea.build import confounds, report
-from rosacea.core.paths import EXAMPLES
+from rosacea.build.variations import confounds, obstacles, redness, training
+from rosacea.core.paths import COMPOSITES, EXAMPLES
 from rosacea.datasets.dataset import labels_of
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.datasets.synthetic.demo import demo
@@ -19,9 +19,9 @@ from rosacea.evaluation import runs
 from rosacea.methods.screening import Screening, Start
 from rosacea.modelfile import stored
 from rosacea.photos import decoding
-from tests.makers import dataset, noise, resized
+from tests.makers import dataset, noise, resized, write_files
 
-SAME_FACE = changes.CHANGES | report.TURNS
+SAME_FACE = changes.CHANGES | confounds.TURNS
 
 
 def marks(pixels):
@@ -80,7 +80,8 @@ def test_the_same_face_keeps_its_outcome(change, clear, red):
 @pytest.mark.parametrize("name", confounds.CONFOUNDS)
 def test_eye_covers_watermarks_and_age_change_nothing(name, clear, red):
     assert [
-        rosacea.check(confounds.CONFOUNDS[name](p, marks(p))).outcome for p in (clear, red)
+        rosacea.check(confounds.CONFOUNDS[name](p, marks(p), np.random.default_rng(0))).outcome
+        for p in (clear, red)
     ] == [0, 2]
 
 
@@ -226,3 +227,69 @@ def test_retraining_takes_its_features_from_the_model_that_it_starts_from(monkey
     assert (model.card.features, model.fitted.means.shape) == (features, (2, 30))
     [result] = model.judge(demo().cases[:1], Workspace())
     assert result.contributions == pytest.approx({"left": 0, "right": result.score})
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("a surgical mask", None),
+        ("green face paint", None),
+        ("posterised", Reason.NOT_SKIN),
+        ("a warm lamp and daylight", Reason.MIXED_LIGHT),
+        ("backlit", Reason.TOO_DARK),
+        ("very noisy", Reason.NOISY),
+    ],
+)
+def test_an_obstacle_is_refused(name, reason, red):
+    result = rosacea.check(obstacles.OBSTACLES[name](red, marks(red), np.random.default_rng(0)))
+    assert (result.outcome, result.reason) == (Outcome.UNUSABLE, reason or result.reason)
+
+
+@pytest.mark.parametrize("cheeks", [[50], [50, 280]])
+def test_a_skin_coloured_cover_on_a_cheek_is_refused(cheeks, red):
+    image, points = Image.fromarray(red), marks(red)
+    for cheek in cheeks:
+        ImageDraw.Draw(image).circle(
+            points[cheek].tolist(), 42, image.getpixel(points[151].tolist())
+        )
+    assert rosacea.check(image).reason in (Reason.SKIN_COVERED, Reason.NOT_SKIN)
+
+
+def test_a_drawing_is_refused(red):
+    cartoon = Image.fromarray(red).filter(ImageFilter.ModeFilter(5)).quantize(12).convert("RGB")
+    yellow = changes.lit(1.3, 1.5, 0.1)(red)
+    assert [rosacea.check(each).outcome for each in (cartoon, yellow)] == [Outcome.UNUSABLE] * 2
+
+
+def test_spots_are_a_lookalike_and_a_flush_is_not(clear):
+    random = np.random.default_rng(0)
+    flushed = redness.flushed(1.3)(clear, marks(clear), random)
+    spotted = training.spotted(
+        training.spotted(flushed, marks(clear), random), marks(clear), random
+    )
+    found = [rosacea.check(pixels) for pixels in (flushed, spotted)]
+    assert [(r.outcome, r.reason) for r in found] == [(2, Reason.NONE), (2, Reason.LOOKALIKE)]
+    assert [max(r.to_dict()["similarity"].items(), key=lambda pair: pair[1])[0] for r in found] == [
+        "rosacea",
+        "lookalike",
+    ]
+
+
+def test_the_same_redness_is_flagged_on_every_tone():
+    faces = [decoding.decode(file) for file in sorted(COMPOSITES.glob("*.jpg"))[::3]]
+    flushed = [redness.flushed(1)(p, marks(p), np.random.default_rng(0)) for p in faces]
+    assert {rosacea.check(pixels).outcome for pixels in flushed} == {Outcome.RESEMBLES_ROSACEA}
+
+
+def test_a_folder_of_lookalikes_is_a_third_class(tmp_path):
+    names = {"none": "normal", "trace": "normal", "mild": "Look-alikes", "marked": "rosacea"}
+    files = {
+        f"{names[c.groups['redness']]}/{n}.jpg": c.photo for n, c in enumerate(demo().cases[::3])
+    }
+    model = rosacea.train(write_files(tmp_path, files))
+    assert (model.card.classes, model.card.photos) == (
+        ["normal", "rosacea", "lookalike"],
+        [32, 16, 16],
+    )
+    found = rosacea.evaluate(None, tmp_path).to_dict()
+    assert (found["photos"], sum(found["further_classes"]["lookalike"].values())) == (48, 16)

@@ -38,7 +38,7 @@ def sealed(text):
 def test_the_export_is_valid_small_and_carries_its_card(command, tmp_path):
     assert command("export", tmp_path / "m.onnx")[0] == 0
     onnx.checker.check_model(tmp_path / "m.onnx", full_check=True)
-    assert (tmp_path / "m.onnx").stat().st_size <= 6e6
+    assert (tmp_path / "m.onnx").stat().st_size <= 5.5e6
     metadata = {entry.key: entry.value for entry in onnx.load(tmp_path / "m.onnx").metadata_props}
     assert (metadata["version"], metadata["format_version"]) == (rosacea.__version__, "2")
     assert "non-commercial" in metadata["model_card"]

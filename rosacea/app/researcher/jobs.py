@@ -22,6 +22,7 @@ def lab() -> Lab:
     store: Any = st.session_state if local else shell.visitor_store()
     if "lab" not in store:
         store["lab"] = Lab(hosted=not local)
+        store["lab"].workspace.room = guard.install().room
     return store["lab"]
 
 

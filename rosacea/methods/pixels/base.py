@@ -15,6 +15,7 @@ from rosacea.methods.pixels.basis import Basis, Query
 from rosacea.methods.pixels.store import Store
 from rosacea.modelfile.card import Card
 from rosacea.modelfile.model import FRAMING, RECOGNISABLE, Model
+from rosacea.photos.decoding import Original
 
 BATCH = 50
 """Photos judged at a time where none is kept. Each takes 0.8 MB at the paper's size."""
@@ -60,8 +61,8 @@ class PixelModel(Model):
         gram = store.gram(workspace)
         return gram.diagonal()[rows] - 2 * gram[np.ix_(query, rows)]
 
-    def check_pixels(self, pixels: np.ndarray, workspace: Workspace) -> Result:
-        return self.check_all([pixels], workspace)[0]
+    def check_original(self, photo: Original, workspace: Workspace) -> Result:
+        return self.check_all([photo.pixels(photo.reduction())], workspace)[0]
 
     def check_all(self, photos: Iterable[np.ndarray], workspace: Workspace) -> list[Result]:
         cases = [Case("", each, str(number), 0, "", "") for number, each in enumerate(photos)]
