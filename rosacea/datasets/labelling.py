@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from itertools import takewhile
 
 from rosacea.core.errors import RosaceaError
-from rosacea.core.results import CLASSES
 from rosacea.datasets import names, sheet
 from rosacea.datasets.dataset import Case
 from rosacea.datasets.sources import File
@@ -36,10 +35,10 @@ def label(
         elif names.SKIP in found:
             left_out[key] = "its class is skipped"
         elif len(found) > 1:
-            left_out[key] = "in folders of both classes"
+            left_out[key] = "in folders of several classes"
         elif found:
             groups = {column: cell for column, cell in cells.items() if column not in sheet.COLUMNS}
-            index, person = CLASSES.index(found.pop()), cells.get("person", "").casefold()
+            index, person = names.ANSWERS.index(found.pop()), cells.get("person", "").casefold()
             cases.append(Case(key, file, "", index, splits[key] or "", person, groups))
         elif given and ("label" in cells or not sheet_labels):
             unknown.add(given[0])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rosacea.core.errors import RosaceaError
-from rosacea.core.results import Reason
+from rosacea.core.results import CLASSES, LOOKALIKE, Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets import duplicates, labelling, sheet, sources
 from rosacea.datasets.dataset import Case, Dataset, digest
@@ -65,9 +65,9 @@ def assemble(
             "or add a CSV with the columns file and label."
         )
     cases = _with_people(cases, workspace, near=not own_splits)
-    return Dataset(
-        name, tuple(cases if own_splits else split(cases, seed)), left_out, False, own_splits
-    )
+    found = (*CLASSES, LOOKALIKE) if any(case.label >= len(CLASSES) for case in cases) else CLASSES
+    cases = cases if own_splits else split(cases, seed)
+    return Dataset(name, tuple(cases), left_out, own_splits=own_splits, classes=found)
 
 
 def split(cases: list[Case], seed: int = 0) -> list[Case]:

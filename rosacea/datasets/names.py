@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterable, Mapping
 
 from rosacea.core.errors import RosaceaError
-from rosacea.core.results import CLASSES
+from rosacea.core.results import LOOKALIKE
 
 SKIP = "skip"
 _CLASSES = {
     "normal": "normal normals healthy control controls norosacea nonrosacea notrosacea",
     "rosacea": "rosacea rosácea rosazea",
+    LOOKALIKE: "lookalike lookalikes",
 }
+ANSWERS = (*_CLASSES, SKIP)
+"""What a user may say that a name means."""
 _SPLITS = {
     "train": "train training trainset trainingset traindata trainingdata",
     "val": "val valid validation valset validationset valdata validationdata dev",
@@ -19,13 +22,13 @@ _SPLITS = {
 
 
 class UnknownClasses(RosaceaError):
-    """Names that could mean either class, or neither. The caller asks, and loads again."""
+    """Names that could mean any class, or none. The caller asks, and loads again."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names = sorted(names)
         super().__init__(
             f"It is not clear which class these are: {', '.join(map(repr, self.names[:20]))}. "
-            f"Say so for each with --class NAME=normal, NAME=rosacea or NAME={SKIP}."
+            f"Say so for each with --class NAME=CLASS, where CLASS is one of {', '.join(ANSWERS)}."
         )
 
 
@@ -41,7 +44,7 @@ def split_of(word: str) -> str | None:
 def class_words(answers: Mapping[str, str]) -> dict[str, str]:
     """The class, or `SKIP`, for the key of each known word. The user's answers come first."""
     for word, answer in answers.items():
-        if key(answer) not in (*CLASSES, SKIP):
-            raise RosaceaError(f"{word!r} must be normal, rosacea or {SKIP}, not {answer!r}.")
+        if key(answer) not in ANSWERS:
+            raise RosaceaError(f"{word!r} must be one of {', '.join(ANSWERS)}, not {answer!r}.")
     known = {word: name for name, words in _CLASSES.items() for word in words.split()}
     return known | {key(word): key(answer) for word, answer in answers.items()}

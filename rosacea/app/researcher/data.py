@@ -119,10 +119,9 @@ def _ask(pending: Pending) -> None:
         answers = {}
         for number, name in enumerate(pending.unknown):
             jobs.show("text", f"Which class is “{name}”?")
-            options = ("normal", "rosacea", names.SKIP)
             answers[name] = st.radio(
                 f"Class name {number + 1}",
-                options,
+                names.ANSWERS,
                 None,
                 horizontal=True,
                 label_visibility="collapsed",
