@@ -33,8 +33,8 @@ def score_among(card: Card, score: float) -> Chart:
         )
     place = float(np.clip(score, edges[0], edges[-1]))
     labels = [
-        ("Ordinary skin", means["normal"], -0.3, "center"),
-        ("Rosacea", means["rosacea"] + 0.1, 0.3, "left"),
+        ("Ordinary skin", means["normal"], -0.3, "right"),
+        ("Rosacea", means["rosacea"], 0.3, "center"),
         ("<b>This face</b>", place, 1.3, "center"),
     ]
     alt = (

@@ -48,7 +48,10 @@ def _photos(given: str) -> list[str]:
 def _describe(result: Result) -> str:
     text = str(result.outcome).replace("_", " ")
     if result.similarity:
-        text += " (similarity: normal {:+.3f}, rosacea {:+.3f})".format(*result.similarity)
+        each = ", ".join(
+            f"{printable(name)} {value:+.3f}" for name, value in result.similarities.items()
+        )
+        text += f" (similarity: {each})"
     elif result.ratio is not None:
         text += f" (ratio of rosacea to normal similarity: {result.ratio:.4f})"
     return f"{text}. {' '.join(wording.REASONS[result.reason])}" if result.reason else text

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import rosacea
-from rosacea.core.paths import EXAMPLES
+from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.datasets.dataset import Dataset
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.selfcheck import wording
@@ -16,7 +16,7 @@ from tests.serving import give
 
 
 def test_it_is_small_and_makes_no_request(offline_page, visit, red):
-    assert offline_page.stat().st_size <= 10e6
+    assert offline_page.stat().st_size <= 11e6
     page = visit(offline_page.as_uri(), offline=True)
     give(page, saved(red))
     expect(page.locator("[data-outcome]")).to_have_attribute("data-outcome", "resembles_rosacea")
@@ -77,3 +77,16 @@ def test_its_outcomes_are_the_apps(offline_page, visit, data):
     print(f"{sum(same)} of {len(same)} outcomes are the same")
     assert len(same) >= 441
     assert np.mean(same) >= 0.99
+
+
+def test_a_model_of_format_1_still_becomes_a_page_with_its_own_answer(
+    npm, command, visit, tmp_path
+):
+    model, face = (
+        ROOT / "tests/fixtures" / name for name in ("format-1-screening.onnx", "face.jpg")
+    )
+    assert command("export", tmp_path / "old.html", "--model", model)[0] == 0
+    page = visit((tmp_path / "old.html").as_uri())
+    give(page, face.read_bytes())
+    shown = float(page.locator(".faces [data-slot=rosacea]").inner_text())
+    assert shown == pytest.approx(rosacea.check(face, model).similarity.rosacea, abs=1e-3)

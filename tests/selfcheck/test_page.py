@@ -10,7 +10,7 @@ from rosacea import Reason
 from rosacea.datasets.synthetic import changes
 from rosacea.selfcheck import advice, wording
 from tests.browsing import scrolls_sideways
-from tests.makers import in_space, oriented, resized, saved
+from tests.makers import in_scene, in_space, oriented, resized, saved
 from tests.serving import DESKTOP, give
 
 
@@ -160,3 +160,13 @@ def test_the_articles_fit_a_phone(path, text, hosted, visit, axe):
     expect(page.get_by_role("heading", name=text)).to_be_visible()
     assert not scrolls_sideways(page)
     assert axe(page, "[data-testid=stMarkdownContainer]") == []
+
+
+def test_a_small_face_in_a_large_photo_is_judged_with_its_third_similarity(url, visit, red):
+    page, content = visit(url), saved(in_scene(red, 115, (4000, 3000))[0], "JPEG", quality=95)
+    give(page, content)
+    expect(outcome(page)).to_have_attribute("data-outcome", "resembles_rosacea")
+    shown = page.locator(".faces b[data-slot], [data-slot=further]").all_inner_texts()
+    assert list(map(float, shown)) == pytest.approx(
+        list(rosacea.check(content).similarities.values()), abs=0.015
+    )

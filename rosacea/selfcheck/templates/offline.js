@@ -35,21 +35,35 @@ const example = (button) => new Blob([bytes(button.dataset.example)]);
 // The first run is the slowest, so an example takes it while the visitor is still choosing.
 async function warmUp(run) {
   const bitmap = await createImageBitmap(example(document.querySelector("[data-example]")));
-  if (turn === 0) run(pixels(bitmap));
+  if (turn === 0) look(run, bitmap);
 }
 ready.then(warmUp, () => $("result").replaceChildren(copy("cannot-run")));
 
+// Runs on a reduced photo, and again on finer pixels where the model asks for a closer look.
+async function look(run, bitmap) {
+  const whole = [0, 0, 1, 1];
+  let part = whole;
+  let reduction = 2 ** Math.ceil(Math.log2(Math.max(bitmap.width, bitmap.height, settings.maxSide) / settings.maxSide));
+  for (;;) {
+    const out = await run(pixels(bitmap, reduction, part));
+    const [left, top, right, bottom, zoom, least] = out.closer_look?.data ?? [...whole, 1, 1];
+    const finer = Math.max(reduction / zoom, least);
+    if (String(part) !== String(whole) || finer >= reduction) return out;
+    [reduction, part] = [finer, [left, top, right, bottom]];
+  }
+}
+
 // The browser turns the photo upright and brings it to sRGB.
-function pixels(bitmap) {
-  const factor = 2 ** Math.ceil(Math.log2(Math.max(bitmap.width, bitmap.height, settings.maxSide) / settings.maxSide));
-  const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.floor(side / factor) || 1);
+function pixels(bitmap, factor, [left, top, right, bottom]) {
+  const [x, y] = [left * bitmap.width, top * bitmap.height].map(Math.floor);
+  const spans = [right * bitmap.width - x, bottom * bitmap.height - y];
+  const [width, height] = spans.map((side) => Math.floor(side / factor) || 1);
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const context = canvas.getContext("2d", { willReadFrequently: true });
   context.fillStyle = "white";
   context.fillRect(0, 0, width, height);
   context.imageSmoothingQuality = factor > 2 ? "medium" : "low";
-  context.drawImage(bitmap, 0, 0, width, height);
-  bitmap.close();
+  context.drawImage(bitmap, x, y, width * factor, height * factor, 0, 0, width, height);
   const rgba = context.getImageData(0, 0, width, height).data;
   const rgb = new Uint8Array(width * height * 3);
   for (let from = 0, to = 0; to < rgb.length; from += 4, to += 3) {
@@ -78,6 +92,9 @@ function fill(out) {
     const source = picture(tensor);
     for (const slot of slots(name)) slot.src = source;
   }
+  slots("further").forEach((slot, index) => {
+    slot.textContent = signed(out.further_similarity.data[index]);
+  });
   slots("scale")[0].style.setProperty("--score", rosacea - normal);
   slots("region").forEach((row, index) => {
     row.style.setProperty("--share", out.explanation.data[index]);
@@ -119,18 +136,20 @@ async function check(source, isExample = false) {
   const refuse = (card) => mine === turn && show(card, settings.unusable, null, isExample);
   if (source.size === 0) return refuse(settings.emptyCard);
   if (source.size > settings.maxBytes) return refuse(settings.largeCard);
-  let photo;
+  let bitmap;
   try {
-    photo = pixels(await createImageBitmap(source));
+    bitmap = await createImageBitmap(source);
   } catch {
     return refuse("cannot-read");
   }
   try {
-    const out = await (await ready)(photo);
+    const out = await look(await ready, bitmap);
     const [outcome, reason] = [out.outcome, out.reason].map((tensor) => Number(tensor.data[0]));
     if (mine === turn) show(`outcome-${outcome}-${reason}`, outcome, out, isExample);
   } catch {
     $("result").replaceChildren(copy("cannot-run"));
+  } finally {
+    bitmap.close();
   }
 }
 
