@@ -78,6 +78,7 @@ class Reason(Code):
     FILE_TOO_LARGE = 103
     TOO_MANY_PIXELS = 104
     UNREADABLE_FILE = 105
+    RAW_FILE = 106
 
     @property
     def outcome(self) -> Outcome:

@@ -69,7 +69,7 @@ def is_photo(name: str, file: File) -> bool:
     try:
         decoding.header(decoding.read(file))
     except decoding.PhotoError as error:
-        return error.reason == Reason.TOO_MANY_PIXELS
+        return error.reason in (Reason.TOO_MANY_PIXELS, Reason.RAW_FILE)
     return True
 
 

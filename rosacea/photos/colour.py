@@ -1,14 +1,22 @@
 """Brings the colour spaces that cameras use to sRGB."""
 
 import io
-import re
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageCms, ImageFilter
 
-CodePoints = tuple[int, int]
-"""Colour primaries and transfer curve, as ITU-T H.273 numbers them."""
+
+class CodePoints(NamedTuple):
+    """As ITU-T H.273 numbers them."""
+
+    primaries: int
+    transfer: int
+
+
+Space = bytes | CodePoints | float | None
+"""An ICC profile, code points, or the gamma that encoded the light. None is sRGB."""
 
 _BT2020, _P3, _PQ, _HLG = 9, 12, 16, 18
 _TO_SRGB = {
@@ -34,19 +42,17 @@ def relight(pixels: np.ndarray, gain: np.ndarray | float) -> np.ndarray:
     return (from_linear(light) * 255 + 0.5).astype(np.uint8)
 
 
-def code_points(kind: str | None, data: bytes) -> CodePoints | None:
-    """What a HEIC, AVIF or PNG file states in place of a profile, which Pillow does not report."""
-    pattern = rb"\0\0\0\x04cICP(.)(.)" if kind == "PNG" else rb"colrnclx\0(.)\0(.)"
-    found = re.search(pattern, data[:65536], re.DOTALL) if kind in ("PNG", "HEIF", "AVIF") else None
-    return (ord(found[1]), ord(found[2])) if found else None
-
-
-def to_srgb(image: Image.Image, space: bytes | CodePoints | None) -> Image.Image:
-    """Convert an RGB or CMYK image from its ICC profile or code points. Without, it is sRGB."""
+def to_srgb(image: Image.Image, space: Space) -> Image.Image:
+    """Convert an RGB or CMYK image."""
     if isinstance(space, bytes) and (transform := _transform(space, image.mode)):
         return transform.apply(image)
-    if isinstance(space, tuple) and (space[0] in _TO_SRGB or space[1] in (_PQ, _HLG)):
+    if isinstance(space, CodePoints) and (
+        space.primaries in _TO_SRGB or space.transfer in (_PQ, _HLG)
+    ):
         return image.filter(_table(*space))
+    if isinstance(space, float):
+        levels = from_linear((np.arange(256) / 255) ** (1 / space)) * 255
+        return image.point(levels.round().tolist() * 3)
     return image if image.mode == "RGB" else image.convert("RGB")
 
 

@@ -11,7 +11,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Reason
-from rosacea.photos import colour
+from rosacea.photos import colour, metadata
 
 MAX_SIDE = 1920
 """A longer photo is averaged down by the smallest power of two that brings it within this."""
@@ -115,12 +115,14 @@ def header(data: bytes) -> Image.Image:
     """Open a file without decoding it, unless it is no image or has too many pixels."""
     try:
         image = _open(data)
-    except SyntaxError as error:  # How a Pillow decoder says that a file is not of its format.
+    except (SyntaxError, Image.UnidentifiedImageError) as error:  # No decoder knows the format.
         raise PhotoError(Reason.NOT_AN_IMAGE) from error
     except Image.DecompressionBombError as error:
         raise PhotoError(Reason.TOO_MANY_PIXELS) from error
     except Exception as error:
         raise PhotoError(Reason.DAMAGED_FILE) from error
+    if metadata.is_raw(image):
+        raise PhotoError(Reason.RAW_FILE)
     if image.width * image.height > 1e6 * MAX_MEGAPIXELS.get(_kind(image), MAX_MEGAPIXELS["other"]):
         raise PhotoError(Reason.TOO_MANY_PIXELS)
     return image
@@ -143,9 +145,11 @@ def _open(data: bytes) -> Image.Image:
         return JpegImageFile(stream)
     try:
         return Image.open(stream, formats=_OTHER_FORMATS)
-    except Image.UnidentifiedImageError:
+    except (Image.UnidentifiedImageError, ValueError):
         from pillow_heif import HeifImageFile
 
+        if data.startswith(metadata.PNG):
+            return Image.open(io.BytesIO(metadata.without_text(data)), formats=["PNG"])
         return HeifImageFile(io.BytesIO(data))
 
 
@@ -176,8 +180,8 @@ def _stored_box(part: Part, size: tuple[int, int], orientation: int) -> tuple[in
 
 def _upright_srgb(image: Image.Image, data: bytes, reduction: int, part: Part) -> np.ndarray:
     image.load()
-    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    space = image.info.get("icc_profile") or colour.code_points(image.format, data)
+    orientation = metadata.orientation(image)
+    space = metadata.colour_space(image, data)
 
     if part != WHOLE:
         image = image.crop(_stored_box(part, image.size, orientation))

@@ -149,6 +149,7 @@ REASONS = {
         f"{_LIMIT['HEIF']} for HEIC and progressive JPEG, and {_LIMIT['other']} for the rest.",
         "Use a smaller copy of the photo.",
     ),
+    Reason.RAW_FILE: ("This is a RAW file, which we do not read.", "Save the photo as a JPEG."),
     Reason.UNREADABLE_FILE: (
         "The file is missing or cannot be opened.",
         "Check its name, and choose it again.",

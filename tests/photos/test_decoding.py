@@ -1,6 +1,7 @@
 import struct
 import subprocess
 import sys
+import zlib
 
 import numpy as np
 import pytest
@@ -10,8 +11,8 @@ from PIL import Image, PngImagePlugin
 
 import rosacea
 from rosacea import Reason, RosaceaError
-from rosacea.photos import decoding
-from tests.makers import in_space, noise, oriented, png, resized, saved
+from rosacea.photos import colour, decoding
+from tests.makers import in_space, noise, oriented, png, png_chunk, resized, saved
 
 FORMS = {
     "jpeg": lambda p: saved(p, "JPEG", quality=95),
@@ -175,3 +176,50 @@ print(rosacea.check("a.heic").outcome, settings() == before)
 """
     out = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert out == "resembles_rosacea True\n"
+
+
+def with_chunks(pixels, *chunks, **options):
+    content = saved(pixels, **options)
+    added = b"".join(png_chunk(*chunk) for chunk in chunks)
+    start = content.index(b"IDAT") - 4
+    return content[:start] + added + content[start:]
+
+
+def as_pq(pixels):
+    power = (colour.to_linear(pixels / 255) * 203 / 10000) ** 0.1593018
+    return (
+        (255 * ((0.8359375 + 18.8515625 * power) / (1 + 18.6875 * power)) ** 78.84375)
+        .round()
+        .astype(np.uint8)
+    )
+
+
+ODD_METADATA = {
+    "XMP in the EXIF block": lambda p: saved(
+        p, "JPEG", quality=95, exif=b"Exif\0\0http://ns.adobe.com/xap/1.0/"
+    ),
+    "a huge comment": lambda p: with_chunks(
+        p, (b"zTXt", b"Note\0\0" + zlib.compress(bytes(3 * 2**20)))
+    ),
+    "linear light": lambda p: with_chunks(
+        (colour.to_linear(p / 255) * 255).round().astype(np.uint8),
+        (b"gAMA", struct.pack(">I", 100000)),
+    ),
+    "the usual gamma": lambda p: with_chunks(p, (b"gAMA", struct.pack(">I", 45455))),
+    "HDR beside a profile": lambda p: with_chunks(
+        as_pq(p), (b"cICP", bytes([1, 16, 0, 1])), icc_profile=in_space(p[:1], "sRGB")[1]
+    ),
+    "HDR HEIC": lambda p: saved(
+        as_pq(p), "HEIF", quality=98, color_primaries=1, transfer_characteristics=16
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ODD_METADATA)
+def test_whole_pixels_with_odd_metadata_are_read(name, red):
+    assert gap(decoding.decode(ODD_METADATA[name](red)), red) < 2.5
+
+
+def test_a_raw_files_preview_is_not_judged(red):
+    content = saved(red, "TIFF", tiffinfo={50706: b"\1\4\0\0"})
+    assert rosacea.check(content).reason == Reason.RAW_FILE
