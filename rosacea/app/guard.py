@@ -13,7 +13,7 @@ from streamlit import net_util
 from rosacea.core.memory import MB, Budget
 from rosacea.evaluation.limits import HOSTED, LOCAL
 from rosacea.modelfile import stored
-from rosacea.photos import decoding
+from rosacea.photos import opening
 
 SMALL = 12 * MB
 """An upload of a phone photo's size never waits."""
@@ -40,7 +40,7 @@ def _queue_large_uploads(budget: Budget) -> None:
     parse = MultiPartParser.parse
 
     async def parse_in_turn(parser: MultiPartParser) -> Any:
-        size = int(parser.headers.get("content-length", decoding.MAX_BYTES))
+        size = int(parser.headers.get("content-length", opening.MAX_BYTES))
         # It is held twice for a moment, and room must be left to decode it.
         need, deadline = 3 * size, time.monotonic() + 60
         if size < SMALL:

@@ -16,7 +16,7 @@ from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace, cores
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
-from rosacea.photos import decoding
+from rosacea.photos import opening
 from rosacea.selfcheck import markup
 
 _checking = threading.Semaphore(min(cores(), 2))
@@ -79,8 +79,8 @@ def take_uploads(name: str, receive: Callable[[list[tuple[str, bytes]]], object]
 def check(model: Model, content: bytes) -> Result:
     """Judge a visitor's photo in its turn. Raises `Busy` if there is no memory to decode it."""
     try:
-        need = decoding.decoding_memory(decoding.header(content))
-    except decoding.PhotoError as error:
+        need = opening.decoding_memory(opening.header(content))
+    except opening.PhotoError as error:
         return Result.unusable(error.reason)
     workspace = Workspace(room=guard.install().room)
     if need < 45 * MB:

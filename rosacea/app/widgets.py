@@ -9,7 +9,7 @@ from rosacea.app import shell
 from rosacea.core.memory import Busy
 from rosacea.core.paths import EXAMPLES
 from rosacea.core.results import Result
-from rosacea.photos import decoding
+from rosacea.photos import opening
 from rosacea.selfcheck import advice, markup, wording
 
 
@@ -35,7 +35,7 @@ def receive() -> None:
 def upload() -> None:
     with st.container(key="upload"):
         st.file_uploader(
-            wording.UPLOAD, key=shell.widget_key("photo"), max_upload_size=decoding.MAX_BYTES >> 20
+            wording.UPLOAD, key=shell.widget_key("photo"), max_upload_size=opening.MAX_BYTES >> 20
         )
 
 

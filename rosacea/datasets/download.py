@@ -14,7 +14,7 @@ from typing import IO
 
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Progress, silent
-from rosacea.photos import decoding
+from rosacea.photos import decoding, opening
 
 REPOSITORY = "Rishik15/PatchBasedRosaceaDetection"
 COMMIT = "a0bfd8f"
@@ -75,10 +75,10 @@ def _unpack(
             found = _PHOTO.fullmatch(member.name)
             if not (found and found[1] in expected and member.isfile()):
                 continue
-            content = archive.extractfile(member).read(decoding.MAX_BYTES + 1)  # type: ignore[union-attr]
+            content = archive.extractfile(member).read(opening.MAX_BYTES + 1)  # type: ignore[union-attr]
             try:
                 whole = decoding.decode(content).shape == (512, 512, 3)
-            except decoding.PhotoError:
+            except opening.PhotoError:
                 whole = False
             if not whole:
                 raise RosaceaError(

@@ -7,7 +7,7 @@ from PIL import Image, ImageFilter
 
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
-from rosacea.photos import decoding
+from rosacea.photos import decoding, opening
 
 SIDE = 24
 ALIKE = 0.95
@@ -49,7 +49,7 @@ def clusters(count: int, pairs: Iterable[tuple[int, int]]) -> list[list[int]]:
 def _print(case: Case) -> np.ndarray:
     try:
         grey = Image.fromarray(decoding.decode(case.photo, 8 * SIDE)).convert("L")
-    except decoding.PhotoError:
+    except opening.PhotoError:
         return np.zeros((SIDE, SIDE), np.float32)
     small = grey.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
     detail = np.asarray(small, np.float32) - np.asarray(small.filter(ImageFilter.GaussianBlur(1)))

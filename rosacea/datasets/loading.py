@@ -12,7 +12,7 @@ from rosacea.datasets import duplicates, labelling, sheet, sources
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.datasets.folds import assign_parts
 from rosacea.datasets.sources import File, FileLimits
-from rosacea.photos import decoding
+from rosacea.photos import opening
 
 SHARES = {"train": 0.7, "test": 0.15, "val": 0.15}
 
@@ -83,8 +83,8 @@ def _rows(sheets: Mapping[str, File], required: bool = False) -> tuple[str, list
     found = {}
     for name, file in sheets.items():
         try:
-            rows = sheet.read(name, decoding.read(file))
-        except decoding.PhotoError as error:
+            rows = sheet.read(name, opening.read(file))
+        except opening.PhotoError as error:
             if error.reason != Reason.EMPTY_FILE:
                 raise RosaceaError(f"Cannot read {name}: {error.reason}.") from error
             rows = None
@@ -106,8 +106,8 @@ def _with_people(cases: list[Case], workspace: Workspace, near: bool) -> list[Ca
 
     def hashed(case: Case) -> Case:
         try:
-            return replace(case, digest=digest(decoding.read(case.photo)))  # type: ignore[arg-type]
-        except decoding.PhotoError as error:
+            return replace(case, digest=digest(opening.read(case.photo)))  # type: ignore[arg-type]
+        except opening.PhotoError as error:
             return replace(case, digest=str(error.reason))
 
     cases = list(workspace.map("Reading files", hashed, cases))

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Reason
-from rosacea.photos import decoding
+from rosacea.photos import opening
 
 File = Path | zipfile.Path | bytes
 _CLUTTER = re.compile(r"(^|/)(\.(?!\./)|__macosx/|@eadir/|(thumbs\.db|desktop\.ini)$)", re.I)
@@ -64,11 +64,11 @@ def walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[str, Path
 
 def is_photo(name: str, file: File) -> bool:
     """Whether a file has a photo's name, or a photo's content under another name."""
-    if PurePosixPath(name).suffix.lower() in decoding.SUFFIXES:
+    if PurePosixPath(name).suffix.lower() in opening.SUFFIXES:
         return True
     try:
-        decoding.header(decoding.read(file))
-    except decoding.PhotoError as error:
+        opening.header(opening.read(file))
+    except opening.PhotoError as error:
         return error.reason in (Reason.TOO_MANY_PIXELS, Reason.RAW_FILE)
     return True
 

@@ -18,7 +18,7 @@ from rosacea.datasets.synthetic.changes import CHANGES
 from rosacea.evaluation import metrics
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
-from rosacea.photos import decoding
+from rosacea.photos import decoding, opening
 
 MOST_REVERSED = 0.05
 """A change may turn this share of verdicts into their opposite, and always one."""
@@ -97,7 +97,7 @@ def audit(
 def _trial(model: Model, case: Case, workspace: Workspace) -> _Trial | None:
     try:
         pixels = decoding.decode(case.photo, 1024)
-    except decoding.PhotoError:
+    except opening.PhotoError:
         return None
 
     landmarks = stored.shipped().landmarks(pixels)

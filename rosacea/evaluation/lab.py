@@ -18,7 +18,7 @@ from rosacea.evaluation.limits import Limits
 from rosacea.evaluation.runs import Run
 from rosacea.methods.base import Method
 from rosacea.methods.measurements import measure
-from rosacea.photos import decoding
+from rosacea.photos import opening
 
 KEPT_RUNS = 8
 
@@ -76,9 +76,9 @@ class Lab:
     def admit(self, files: Mapping[str, File]) -> None:
         """Refuse a photo that a hosted job has no memory to decode."""
         for name, file in files.items() if self.hosted else ():
-            with suppress(decoding.PhotoError):
+            with suppress(opening.PhotoError):
                 if (
-                    decoding.decoding_memory(decoding.header(decoding.read(file)))
+                    opening.decoding_memory(opening.header(opening.read(file)))
                     > self.limits.decoding_memory
                 ):
                     raise RosaceaError(

@@ -11,7 +11,7 @@ from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.modelfile import stored
 from rosacea.modelfile.stored import StoredModel
-from rosacea.photos import decoding, encoding
+from rosacea.photos import decoding, encoding, opening
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ def measure(
     def one(case: Case) -> Measured:
         try:
             return of_outputs(model.look(decoding.Original(case.photo), workspace))
-        except decoding.PhotoError as error:
+        except opening.PhotoError as error:
             return Measured(error.reason)
 
     return workspace.map_cached("Measuring skin", one, cases, (Measured, model))

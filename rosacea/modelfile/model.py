@@ -12,7 +12,8 @@ from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.modelfile.card import FEWEST_PEOPLE, Card
-from rosacea.photos.decoding import Original, Photo, PhotoError
+from rosacea.photos.decoding import Original, Photo
+from rosacea.photos.opening import PhotoError
 
 FRAMING = (
     "This model compares raw pixels, so its answer depends on how the face is framed. "

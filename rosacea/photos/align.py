@@ -8,7 +8,7 @@ import numpy as np
 from rosacea.core.errors import RosaceaError, missing_extra
 from rosacea.core.results import Reason
 from rosacea.photos import resizing
-from rosacea.photos.decoding import PhotoError
+from rosacea.photos.opening import PhotoError
 
 
 def deepface(detector: str = "opencv") -> Callable[[np.ndarray, int], np.ndarray]:

@@ -1,10 +1,6 @@
 """A photo file's bytes as upright sRGB pixels."""
 
-import io
 import math
-import os
-import zipfile
-from pathlib import Path
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
@@ -12,33 +8,16 @@ from PIL import ExifTags, Image, ImageOps
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Reason
 from rosacea.photos import colour, metadata
+from rosacea.photos.opening import PhotoError, PhotoFile, file_behind, header, read
 
 MAX_SIDE = 1920
 """A longer photo is averaged down by the smallest power of two that brings it within this."""
-MAX_BYTES = 80 * 2**20
-# Only baseline JPEG decodes at reduced size. The others need memory for every pixel.
-MAX_MEGAPIXELS = {"JPEG": 210, "progressive JPEG": 51, "HEIF": 51, "other": 25}
-_BYTES_A_PIXEL = {"JPEG": 0.2, "progressive JPEG": 7, "HEIF": 7.5, "WEBP": 18, "AVIF": 14}
-_OTHER_FORMATS = ("PNG", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
-SUFFIXES = frozenset(
-    f".{suffix}"
-    for suffix in "jpg jpeg jpe jfif mpo png heic heif hif avif webp tif tiff bmp gif".split()  # noqa: SIM905
-)
 
 Part = tuple[float, ...]
 """Left, top, right and bottom, as shares of the upright photo."""
 WHOLE: Part = (0, 0, 1, 1)
 
-PhotoFile = str | os.PathLike[str] | zipfile.Path | bytes | io.BufferedIOBase
 Photo = PhotoFile | np.ndarray | Image.Image
-
-
-class PhotoError(RosaceaError):
-    """The file cannot be read as a photo."""
-
-    def __init__(self, reason: Reason) -> None:
-        super().__init__(f"The photo cannot be read: {reason}.")
-        self.reason = reason
 
 
 def decode(photo: Photo, max_side: int = MAX_SIDE) -> np.ndarray:
@@ -58,7 +37,15 @@ class Original:
                     f"A photo array must be uint8 and height x width x 3, "
                     f"not {photo.dtype} of shape {photo.shape}."
                 )
-        elif not isinstance(photo, Image.Image):
+        elif isinstance(photo, Image.Image):
+            self._data = file_behind(photo)
+            # Until Pillow has decoded it, nobody can have changed it, so its file says it all.
+            photo = (
+                header(self._data)
+                if self._data and getattr(photo, "tile", None) and not photo.tell()
+                else photo
+            )
+        else:
             self._data = read(photo)
             photo = header(self._data)
         self._image = photo
@@ -83,7 +70,7 @@ class Original:
         if isinstance(image, np.ndarray):
             return image
         try:
-            if self._data and image.format == "JPEG":
+            if self._data and image.format == "JPEG" and getattr(image, "tile", None):
                 # JPEG decodes at reduced size, so each size needs a decoder of its own.
                 full, image = image, header(self._data)
                 image.draft(
@@ -93,70 +80,6 @@ class Original:
             return _upright_srgb(image, self._data, reduction, part)
         except Exception as error:  # Each decoder has its own exceptions for a broken file.
             raise PhotoError(Reason.DAMAGED_FILE) from error
-
-
-def read(photo: PhotoFile) -> bytes:
-    """Return the file's bytes, unless there are none or too many."""
-    if isinstance(photo, io.BufferedIOBase):
-        photo = photo.read(MAX_BYTES + 1)
-    elif not isinstance(photo, bytes):
-        file = photo if isinstance(photo, zipfile.Path) else Path(photo)
-        try:
-            with file.open("rb") as stream:
-                photo = stream.read(MAX_BYTES + 1)
-        except Exception as error:  # An archive's member fails in its compressor's own way.
-            raise PhotoError(Reason.UNREADABLE_FILE) from error
-    if not 0 < len(photo) <= MAX_BYTES:
-        raise PhotoError(Reason.FILE_TOO_LARGE if photo else Reason.EMPTY_FILE)
-    return photo
-
-
-def header(data: bytes) -> Image.Image:
-    """Open a file without decoding it, unless it is no image or has too many pixels."""
-    try:
-        image = _open(data)
-    except (SyntaxError, Image.UnidentifiedImageError) as error:  # No decoder knows the format.
-        raise PhotoError(Reason.NOT_AN_IMAGE) from error
-    except Image.DecompressionBombError as error:
-        raise PhotoError(Reason.TOO_MANY_PIXELS) from error
-    except Exception as error:
-        raise PhotoError(Reason.DAMAGED_FILE) from error
-    if metadata.is_raw(image):
-        raise PhotoError(Reason.RAW_FILE)
-    if image.width * image.height > 1e6 * MAX_MEGAPIXELS.get(_kind(image), MAX_MEGAPIXELS["other"]):
-        raise PhotoError(Reason.TOO_MANY_PIXELS)
-    return image
-
-
-def decoding_memory(image: Image.Image) -> int:
-    """About the most bytes that decoding this opened file takes."""
-    return int(image.width * image.height * _BYTES_A_PIXEL.get(_kind(image), 9))
-
-
-def _open(data: bytes) -> Image.Image:
-    """`Image.open` would need two of Pillow's settings changed, for the whole process.
-
-    Its pixel limit is below a 200-megapixel phone photo, and HEIC has to be registered with it.
-    """
-    stream = io.BytesIO(data)
-    if data.startswith(b"\xff\xd8\xff"):
-        from PIL.JpegImagePlugin import JpegImageFile
-
-        return JpegImageFile(stream)
-    try:
-        return Image.open(stream, formats=_OTHER_FORMATS)
-    except (Image.UnidentifiedImageError, ValueError):
-        from pillow_heif import HeifImageFile
-
-        if data.startswith(metadata.PNG):
-            return Image.open(io.BytesIO(metadata.without_text(data)), formats=["PNG"])
-        return HeifImageFile(io.BytesIO(data))
-
-
-def _kind(image: Image.Image) -> str:
-    if image.format == "JPEG":
-        return "progressive JPEG" if image.info.get("progressive") else "JPEG"
-    return str(image.format)
 
 
 def _reduced(image: Image.Image, factor: int) -> Image.Image:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PIL import Image, ImageOps
 
-from rosacea.photos import decoding
+from rosacea.photos import decoding, opening
 
 
 def squared(
@@ -23,7 +23,7 @@ def thumbnail(source: decoding.Photo, size: int) -> np.ndarray:
     """A photo within a square of this size, or a grey square for a file that cannot be read."""
     try:
         image = Image.fromarray(decoding.decode(source, 2 * size))
-    except decoding.PhotoError:
+    except opening.PhotoError:
         return np.full((size, size, 3), 128, np.uint8)
     image.thumbnail((size, size))
     return np.asarray(ImageOps.pad(image, (size, size), color="grey"))

@@ -12,7 +12,7 @@ from rosacea.core.paths import EXAMPLES, MODELS
 from rosacea.core.results import Outcome, Reason
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import FRAMING, Model
-from rosacea.photos import decoding
+from rosacea.photos import decoding, opening
 from rosacea.selfcheck import advice, markup, web_runtime, wording
 
 
@@ -73,7 +73,7 @@ def _settings() -> dict[str, Any]:
     unusable = Outcome.UNUSABLE.value
     return {
         "maxSide": decoding.MAX_SIDE,
-        "maxBytes": decoding.MAX_BYTES,
+        "maxBytes": opening.MAX_BYTES,
         "unusable": unusable,
         "emptyCard": f"outcome-{unusable}-{Reason.EMPTY_FILE.value}",
         "largeCard": f"outcome-{unusable}-{Reason.FILE_TOO_LARGE.value}",

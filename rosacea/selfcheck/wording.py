@@ -1,7 +1,7 @@
 """The self-check's words, for the app, the offline page and the command line."""
 
 from rosacea.core.results import Outcome, Reason
-from rosacea.photos import decoding
+from rosacea.photos import opening
 
 TITLE = "Could it be rosacea?"
 INTRO = "See how your skin compares with an average face with and without rosacea."
@@ -68,7 +68,7 @@ OUTCOMES = {
     ),
 }
 
-_LIMIT = decoding.MAX_MEGAPIXELS
+_LIMIT = opening.MAX_MEGAPIXELS
 REASONS = {
     Reason.NO_FACE: (
         "We could not find a whole face.",
@@ -140,7 +140,7 @@ REASONS = {
         "Save the photo again, or take a new one.",
     ),
     Reason.FILE_TOO_LARGE: (
-        f"The file is over {decoding.MAX_BYTES >> 20} MB.",
+        f"The file is over {opening.MAX_BYTES >> 20} MB.",
         "Use a smaller copy of the photo.",
     ),
     Reason.TOO_MANY_PIXELS: (

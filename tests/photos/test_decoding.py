@@ -1,7 +1,10 @@
+import io
 import struct
 import subprocess
 import sys
+import tempfile
 import zlib
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -11,7 +14,7 @@ from PIL import Image, PngImagePlugin
 
 import rosacea
 from rosacea import Reason, RosaceaError
-from rosacea.photos import colour, decoding
+from rosacea.photos import colour, decoding, opening
 from tests.makers import in_space, noise, oriented, png, png_chunk, resized, saved
 
 FORMS = {
@@ -132,9 +135,9 @@ def test_a_bad_file_is_unusable_for_its_own_reason(content, reason):
 
 
 def test_the_limits_admit_a_200_megapixel_phone_photo(tmp_path):
-    assert decoding.header(jpeg_claiming(16320, 12240, progressive=False)).width == 16320
+    assert opening.header(jpeg_claiming(16320, 12240, progressive=False)).width == 16320
     with (tmp_path / "large.jpg").open("wb") as file:
-        file.truncate(decoding.MAX_BYTES + 1)
+        file.truncate(opening.MAX_BYTES + 1)
     assert rosacea.check(tmp_path / "large.jpg").reason == Reason.FILE_TOO_LARGE
     assert rosacea.check(tmp_path / "missing.jpg").reason == Reason.UNREADABLE_FILE
 
@@ -223,3 +226,41 @@ def test_whole_pixels_with_odd_metadata_are_read(name, red):
 def test_a_raw_files_preview_is_not_judged(red):
     content = saved(red, "TIFF", tiffinfo={50706: b"\1\4\0\0"})
     assert rosacea.check(content).reason == Reason.RAW_FILE
+
+
+@pytest.mark.parametrize("name", [*ODD_METADATA, "large", "cut short"])
+def test_a_path_bytes_an_open_file_and_a_pil_image_give_one_result(name, red, tmp_path):
+    makers = ODD_METADATA | {
+        "large": lambda p: saved(resized(p, 2100), "JPEG"),
+        "cut short": lambda p: saved(p, "JPEG")[:-999],
+    }
+    content, path = makers[name](red), tmp_path / "photo"
+    path.write_bytes(content)
+    expected = rosacea.check(content).to_dict()
+    assert expected["outcome"] == ("unusable" if name == "cut short" else "resembles_rosacea")
+    with ExitStack() as stack:
+        forms = [
+            path,
+            str(path),
+            bytearray(content),
+            stack.enter_context(path.open("rb", buffering=0)),
+        ]
+        for kind in (tempfile.NamedTemporaryFile, tempfile.SpooledTemporaryFile):
+            forms.append(stack.enter_context(kind()))
+            forms[-1].write(content)
+        if name != "a huge comment":  # Pillow itself cannot open that.
+            forms += [stack.enter_context(Image.open(each)) for each in (path, io.BytesIO(content))]
+        assert [rosacea.check(each).to_dict() for each in forms] == [expected] * len(forms)
+
+
+def test_an_edited_pil_image_is_judged_as_it_now_is(red, clear, tmp_path):
+    (tmp_path / "a.jpg").write_bytes(saved(red, "JPEG"))
+    with Image.open(tmp_path / "a.jpg") as image:
+        image.paste(Image.fromarray(clear))
+        assert rosacea.check(image).score == rosacea.check(clear).score
+
+
+@pytest.mark.parametrize("wrong", [None, 7, [1], io.StringIO("text")])
+def test_what_is_no_photo_is_named(wrong):
+    with pytest.raises(RosaceaError, match=type(wrong).__name__):
+        rosacea.check(wrong)

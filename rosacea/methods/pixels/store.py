@@ -11,7 +11,7 @@ from rosacea.core.results import Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.methods.pixels.products import products
-from rosacea.photos import decoding, resizing
+from rosacea.photos import decoding, opening, resizing
 
 BLOCK = 256
 """Photos in one array. Blocks let the store grow without a copy."""
@@ -42,7 +42,7 @@ class Store:
         def read(case: Case) -> np.ndarray | Reason:
             try:
                 return resizing.squared(decoding.decode(case.photo), self.size, workspace.align)
-            except decoding.PhotoError as error:
+            except opening.PhotoError as error:
                 return error.reason
 
         block, filled = np.empty((0, 0), np.uint8), list[str]()
