@@ -4,7 +4,9 @@ import argparse
 import importlib
 import io
 import os
+import signal
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -139,15 +141,39 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if threading.current_thread() is threading.main_thread():
+        # So that a command which is told to end still tidies up.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return importlib.import_module(f"rosacea.cli.{args.command}").run(args) or 0
-    except RosaceaError as error:
-        print(f"rosacea: {printable(str(error))}", file=sys.stderr)
-        return 2
+        code = importlib.import_module(f"rosacea.cli.{args.command}").run(args) or 0
+        sys.stdout.flush()
+        return code
     except KeyboardInterrupt:
-        print("rosacea: stopped", file=sys.stderr)
-        return 130
-    except BrokenPipeError:
-        # The reader has left, as `head` does. This spares a second error when Python flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _fail("stopped", 130)
+    except BrokenPipeError:  # The reader has left, as `head` does.
+        _discard_output()
         return 141
+    except RosaceaError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("There is not enough memory. Use fewer photos, or a smaller --size.")
+    except OSError as error:
+        return _fail(f"Cannot use {error.filename or 'the output'}: {error.strerror or error}.")
+    except Exception as error:
+        if os.environ.get("ROSACEA_DEBUG"):
+            raise
+        return _fail(f"{type(error).__name__}: {error} (ROSACEA_DEBUG=1 shows where)")
+
+
+def _fail(message: str, code: int = 2) -> int:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
+    print(f"rosacea: {printable(message)}", file=sys.stderr)
+    return code
+
+
+def _discard_output() -> None:
+    """Spares a second error when Python flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
+from urllib.parse import urlsplit
 
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Progress, silent
@@ -48,6 +49,8 @@ def fetch(
     """Fill a new or empty folder. It appears whole, or not at all."""
     if is_complete(folder, expected):
         return
+    if urlsplit(url).scheme not in ("http", "https", "file"):
+        raise RosaceaError(f"An address starts with https:// or file://, and {url} does not.")
     folder = folder.resolve()
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise RosaceaError(f"{folder} is not empty. Name a new folder.")

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rosacea.core.errors import RosaceaError
 from rosacea.core.results import CLASSES, NORMAL, ROSACEA, VERDICTS, Outcome, Reason, Result
 from rosacea.datasets.dataset import Case, labels_of
 from rosacea.evaluation import metrics
@@ -98,6 +99,8 @@ class Evaluation:
 
     def at(self, threshold: float) -> "Evaluation":
         """The same scores, decided at one threshold with no unclear band."""
+        if not np.isfinite(threshold):
+            raise RosaceaError(f"A threshold must be a number, not {threshold}.")
 
         def decided(result: Result) -> Result:
             if result.score is None:

@@ -1,7 +1,9 @@
 """Crops faces with DeepFace, as the paper does for its test photos. Needs the `deepface` extra."""
 
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import redirect_stdout
 
 import numpy as np
 
@@ -13,14 +15,18 @@ from rosacea.photos.opening import PhotoError
 
 def deepface(detector: str = "opencv") -> Callable[[np.ndarray, int], np.ndarray]:
     """Return a function that gives a photo's largest face, aligned, as a square of a given size."""
-    try:
-        from deepface import DeepFace
-    except ImportError as error:
-        raise missing_extra("--align deepface", "deepface") from error
-    try:
-        DeepFace.build_model(detector, task="face_detector")
-    except Exception as error:  # Each detector has its own packages and downloads.
-        raise RosaceaError(f"DeepFace cannot load the detector {detector!r}: {error}") from error
+    # DeepFace prints when it is first used, which would spoil JSON.
+    with redirect_stdout(sys.stderr):
+        try:
+            from deepface import DeepFace
+        except ImportError as error:
+            raise missing_extra("Aligning with DeepFace", "deepface") from error
+        try:
+            DeepFace.build_model(detector, task="face_detector")
+        except Exception as error:  # Each detector has its own packages and downloads.
+            raise RosaceaError(
+                f"DeepFace cannot load the detector {detector!r}: {error}"
+            ) from error
     # DeepFace keeps one detector for all threads.
     turn = threading.Lock()
 

@@ -3,6 +3,7 @@ import json
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -134,6 +135,8 @@ def test_compare_health_and_methods_print_their_tables(command, demo_folder):
         ("train nowhere -o m.onnx", "no folder or ZIP"),
         ("train . -o m.onnx", "no labelled photos"),
         ("evaluate demo --folds 5", "Name a method"),
+        ("evaluate demo --threshold nan", "not nan"),
+        ("fetch paper --url paper.tar.gz", "starts with https://"),
         ("check . ", "no photos"),
         ("check a.jpg --model m.onnx", "Cannot read m.onnx"),
         ("export m.txt", "must end in"),
@@ -164,3 +167,31 @@ def test_ctrl_c_stops_long_work():
         out, err = process.communicate()
     assert (process.returncode, err) == (130, "rosacea: stopped\n")
     assert len(out.splitlines()) < 500
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux")
+@pytest.mark.parametrize("arguments", [["methods"], ["check", "--json", RED]])
+def test_a_full_disk_for_the_output_is_a_message(arguments):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [sys.executable, "-m", "rosacea", *arguments],
+            stdout=full,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+    assert (done.returncode, done.stderr) == (
+        2,
+        "rosacea: Cannot use the output: No space left on device.\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("error", "message"), [(MemoryError, "not enough memory"), (KeyError, "KeyError")]
+)
+def test_no_error_ends_in_a_traceback(error, message, command, monkeypatch):
+    def fail(args):
+        raise error
+
+    monkeypatch.setattr("rosacea.cli.methods.run", fail)
+    code, _, err = command("methods")
+    assert (code, message in err, len(err.splitlines())) == (2, True, 1)

@@ -1,13 +1,15 @@
 """DeepFace, for real."""
 
 import json
+import os
+import subprocess
 import sys
 
 import numpy as np
 import pytest
 
 import rosacea
-from rosacea.core.paths import EXAMPLES
+from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.photos import align, encoding
 from tests.needs import need_module
 
@@ -38,3 +40,12 @@ def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "deepface", None)
     with pytest.raises(rosacea.RosaceaError, match=r'pip install "\.\[deepface\]"'):
         align.deepface()
+
+
+def test_deepfaces_first_use_keeps_the_output_json(tmp_path):
+    need_module("deepface")
+    model = ROOT / "tests/fixtures/format-1-paper.onnx"
+    arguments = ["check", EXAMPLES / "red.jpg", "--model", model, "--align", "deepface", "--json"]
+    fresh = os.environ | {"DEEPFACE_HOME": str(tmp_path)}
+    out = subprocess.check_output([sys.executable, "-m", "rosacea", *arguments], env=fresh)
+    assert json.loads(out)["reason"] is None
