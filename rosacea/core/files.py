@@ -4,7 +4,7 @@ import os
 import tempfile
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rosacea.core.errors import RosaceaError
@@ -12,27 +12,36 @@ from rosacea.core.errors import RosaceaError
 
 def write(path: str | os.PathLike[str], content: bytes) -> None:
     """Write all or nothing: a failure leaves an existing file as it was."""
-    target = Path(path).resolve()
-    part = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with part.open("xb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        part.replace(target)
-    except OSError as error:
-        raise RosaceaError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        part.unlink(missing_ok=True)
+    _write_together({Path(path): content})
 
 
 def write_folder(folder: Path, contents: Mapping[str, bytes]) -> None:
+    """Write several files into a folder: all of them, or none."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise RosaceaError(f"Cannot make the folder {folder}: {error.strerror}.") from error
-    for name, content in contents.items():
-        write(folder / name, content)
+    _write_together({folder / name: content for name, content in contents.items()})
+
+
+def _write_together(contents: Mapping[Path, bytes]) -> None:
+    if folders := [path for path in contents if path.is_dir()]:
+        raise RosaceaError(f"Cannot write {folders[0]}: it is a folder.")
+    parts = {path: path.resolve().with_name(f".{uuid.uuid4().hex}.part") for path in contents}
+    try:
+        for path, part in parts.items():
+            with part.open("xb") as stream:
+                stream.write(contents[path])
+                stream.flush()
+                os.fsync(stream.fileno())
+        for path, part in parts.items():
+            part.replace(path.resolve())
+    except OSError as error:
+        raise RosaceaError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        for part in parts.values():
+            with suppress(OSError):
+                part.unlink()
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Progress, silent
+from rosacea.datasets import sources
 from rosacea.photos import decoding, opening
 
 REPOSITORY = "Rishik15/PatchBasedRosaceaDetection"
@@ -22,7 +23,8 @@ COMMIT = "a0bfd8f"
 URL = f"https://github.com/{REPOSITORY}/archive/{COMMIT}.tar.gz"
 CREDIT = (
     f"The data is from the authors of arXiv:2504.08073 (github.com/{REPOSITORY} at {COMMIT}). "
-    "It states no licence. Its generated rosacea faces (thinkercache/synth-rff-300) are under "
+    "It is a download of 343 MB, and states no licence. "
+    "Its generated rosacea faces (thinkercache/synth-rff-300) are under "
     "NVIDIA's non-commercial licence, and its test photos show real people: do not pass it on."
 )
 EXPECTED = {
@@ -37,7 +39,10 @@ _PHOTO = re.compile(r"[^/]+/data/(\w+/\w+)/(\w[^/\\:]*\.(?:png|jpe?g))", re.I)
 
 
 def is_complete(folder: Path, expected: Mapping[str, int] = EXPECTED) -> bool:
-    return all(len(list((folder / part).glob("*"))) == count for part, count in expected.items())
+    return all(
+        (folder / part).is_dir() and len(list(sources.walk(folder / part))) == count
+        for part, count in expected.items()
+    )
 
 
 def fetch(
@@ -52,7 +57,7 @@ def fetch(
     if urlsplit(url).scheme not in ("http", "https", "file"):
         raise RosaceaError(f"An address starts with https:// or file://, and {url} does not.")
     folder = folder.resolve()
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+    if folder.exists() and (folder.is_file() or any(sources.walk(folder))):
         raise RosaceaError(f"{folder} is not empty. Name a new folder.")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -62,6 +67,7 @@ def fetch(
                 _unpack(response, staged, progress, expected)
             folder.mkdir(exist_ok=True)
             for split in list(staged.iterdir()):
+                shutil.rmtree(folder / split.name, ignore_errors=True)  # Clutter at most.
                 shutil.move(split, folder)
     except (OSError, EOFError, tarfile.TarError, zlib.error, http.client.HTTPException) as error:
         raise RosaceaError(f"The download failed, and nothing was kept: {error}") from error

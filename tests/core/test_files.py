@@ -1,7 +1,9 @@
+import os
 from pathlib import Path
 
 import pytest
 
+from rosacea import RosaceaError
 from rosacea.core import files
 from tests.makers import write_files
 
@@ -34,3 +36,16 @@ def test_an_interruption_leaves_the_old_folder(when, tmp_path, monkeypatch):
         if when == "filling":
             raise KeyboardInterrupt
     assert contents(tmp_path) == {"models": False, "models/old": b"1"}
+
+
+def test_a_disk_that_fills_leaves_every_old_file(tmp_path, monkeypatch):
+    def full_after_one(descriptor, written=[]):  # noqa: B006
+        written.append(descriptor)
+        if len(written) > 1:
+            raise OSError(28, "No space left on device")
+
+    write_files(tmp_path, {"a": b"old", "b": b"old"})
+    monkeypatch.setattr(os, "fsync", full_after_one)
+    with pytest.raises(RosaceaError, match="b: No space"):
+        files.write_folder(tmp_path, {"a": b"new", "b": b"new"})
+    assert contents(tmp_path) == {"a": b"old", "b": b"old"}

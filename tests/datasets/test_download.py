@@ -1,6 +1,9 @@
 """`rosacea fetch`, against a local server with the original's layout and quirks."""
 
 import io
+import socket
+import subprocess
+import sys
 import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -9,7 +12,7 @@ import pytest
 
 from rosacea import RosaceaError
 from rosacea.datasets import download, loading
-from tests.makers import noise, resized, saved
+from tests.makers import noise, resized, saved, write_files
 
 EXPECTED = dict.fromkeys(download.EXPECTED, 2)
 FILES = {
@@ -93,3 +96,25 @@ def test_the_command_gives_credit_and_spares_a_folder_in_use(command, serve, tmp
     (tmp_path / "mine.txt").write_text("mine")
     code, out, err = command("fetch", tmp_path, "--url", serve(archive(FILES)))
     assert (code, "arXiv:2504.08073" in out, "not empty" in err) == (2, True, True)
+
+
+def test_system_files_in_the_folder_do_not_matter(serve, tmp_path):
+    write_files(tmp_path, {".DS_Store": b"x", "train/.DS_Store": b"x"})
+    download.fetch(tmp_path, url=serve(archive(FILES)), expected=EXPECTED)
+    write_files(tmp_path, {"test/normal/Thumbs.db": b"x"})
+    assert download.is_complete(tmp_path, EXPECTED)
+
+
+def test_being_told_to_end_leaves_no_litter(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/a.tar.gz"
+        with (
+            subprocess.Popen(
+                [sys.executable, "-m", "rosacea", "fetch", tmp_path / "paper", "--url", url]
+            ) as process,
+            server.accept()[0],
+        ):
+            assert list(tmp_path.iterdir())
+            process.terminate()
+            assert process.wait() == 130
+    assert not list(tmp_path.iterdir())
