@@ -1,7 +1,7 @@
 """What a model file says about itself, besides its graph."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from rosacea.anatomy.layout import Feature
@@ -57,7 +57,9 @@ class Card:
 
     @classmethod
     def from_json(cls, text: str) -> "Card":
-        details = json.loads(text)
+        """A key that this release does not know is passed over."""
+        known = {each.name for each in fields(cls)}
+        details = {key: value for key, value in json.loads(text).items() if key in known}
         return cls(
             **details | {"features": [Feature(*each) for each in details.get("features", [])]}
         )

@@ -15,6 +15,7 @@ from rosacea import RosaceaError
 from rosacea.core.paths import EXAMPLES, ROOT, SHIPPED_MODEL
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.modelfile import sealing, stored
+from rosacea.modelfile.card import Card
 from rosacea.photos import decoding
 from tests.makers import saved, write_files
 
@@ -151,3 +152,12 @@ def test_a_model_file_does_not_grow_with_its_training_photos():
     assert (
         abs(sizes[0] - sizes[1]) < 1000 < len(saved(decoding.decode(demo().cases[0].photo), "JPEG"))
     )
+
+
+def test_a_card_with_an_unknown_key_opens(tmp_path, monkeypatch):
+    card = stored.shipped().card
+    monkeypatch.setattr(
+        type(card), "to_json", lambda self, real=Card.to_json: '{"new": 1, ' + real(self)[1:]
+    )
+    (tmp_path / "m.onnx").write_bytes(sealing.seal(onnx.load_model_from_string(SHIPPED), card))
+    assert rosacea.load(tmp_path / "m.onnx").card == card
