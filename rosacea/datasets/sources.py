@@ -54,12 +54,16 @@ def walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[str, Path
     except OSError as error:
         raise RosaceaError(f"Cannot read {folder}: {error.strerror}.") from error
     for entry in entries:
-        if entry.is_dir():
+        path = Path(entry)
+        # A looping link or a locked folder is listed as a file, which is then left out.
+        if os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK):  # noqa: PTH112
             if not _CLUTTER.search(f"{entry.name}/"):
-                below = walk(Path(entry), (*above, real))
+                below = walk(path, (*above, real))
                 yield from ((f"{entry.name}/{name}", file) for name, file in below)
-        elif not _CLUTTER.search(entry.name) and (entry.is_file() or entry.is_symlink()):
-            yield entry.name, Path(entry)
+        elif not _CLUTTER.search(entry.name) and (
+            entry.is_symlink() or entry.is_file() or entry.is_dir()
+        ):
+            yield entry.name, path
 
 
 def is_photo(name: str, file: File) -> bool:
@@ -81,7 +85,10 @@ def tidy(name: str) -> str:
 
 def _members(source: Path | io.BytesIO, name: str, limits: FileLimits) -> list[tuple[str, File]]:
     try:
-        archive = zipfile.ZipFile(source)
+        try:  # `zip` writes UTF-8 names without saying so.
+            archive = zipfile.ZipFile(source, metadata_encoding="utf-8")
+        except UnicodeDecodeError:
+            archive = zipfile.ZipFile(source)
     except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
         raise RosaceaError(f"{name} is not a ZIP file, or is damaged or cut short.") from error
     entries = [each for each in archive.infolist() if not each.filename.endswith(("/", "\\"))]

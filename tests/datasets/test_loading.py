@@ -1,9 +1,12 @@
+import os
+
 import pytest
 
 from rosacea import RosaceaError, Workspace
 from rosacea.datasets import loading, sources
 from rosacea.datasets.dataset import labels_of
 from rosacea.datasets.names import UnknownClasses
+from rosacea.photos import opening
 from tests.makers import noise, resized, saved, upload, write_files, zipped
 
 PLACES = [(split, name) for split in ("train", "val", "test") for name in ("normal", "rosacea")]
@@ -158,3 +161,23 @@ def test_different_people_in_one_studio_are_no_duplicates(data):
         len({case.person for case in loading.assemble("london", files, Workspace(), {}).cases})
         == 102
     )
+
+
+def test_names_that_zip_writes_without_a_flag_keep_their_accents():
+    content = zipped({name.replace("é", "~~"): photo for name, photo in CLEAN.items()})
+    found = sources.of_uploads(
+        [("up.zip", content.replace(b"~~.png", "é.png".encode()))], sources.FileLimits()
+    )
+    assert sorted(found) == sorted(f"up/{name}" for name in CLEAN)
+    assert (
+        opening.read(found["up/test/normal/testnormalé.png"])
+        == CLEAN["test/normal/testnormalé.png"]
+    )
+
+
+def test_a_looping_link_and_a_locked_folder_are_left_out(tmp_path, monkeypatch):
+    write_files(tmp_path, CLEAN | {"lost+found/a.png": b"x"})
+    (tmp_path / "train/loop").symlink_to(tmp_path / "train/loop")
+    monkeypatch.setattr(os, "access", lambda path, mode: path.name != "lost+found")
+    data = loading.load(tmp_path)
+    assert (len(data.cases), sorted(data.left_out)) == (6, ["lost+found", "train/loop"])
