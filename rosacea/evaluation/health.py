@@ -1,11 +1,19 @@
 """Checks a data set for the faults that flatter or spoil a result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from rosacea.anatomy import template
 from rosacea.core.workspace import Workspace
-from rosacea.datasets import duplicates
-from rosacea.datasets.dataset import Dataset
-from rosacea.methods.measurements import measure
+from rosacea.datasets import duplicates, neighbours
+from rosacea.datasets.dataset import Case, Dataset
+from rosacea.methods.measurements import ANCHORS, Measured, measure
+from rosacea.photos import decoding
+
+PRINT_SIDE, ALIKE = 32, 0.75
+"""Aligned faces whose prints correlate more than this are compared in detail."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +25,7 @@ class Health:
     leaks: list[list[str]]
     """Photos of one picture or one person that lie in more than one split."""
     label_conflicts: list[list[str]]
-    """Copies of one picture that have both labels."""
+    """Copies of one picture that have different labels."""
     unusable: dict[str, str]
     """The photos that the screening model refuses, with the reason."""
     left_out: dict[str, str]
@@ -31,7 +39,7 @@ class Health:
             "Leaks between splits": self.leaks,
             "Exact duplicates": self.exact_duplicates,
             "Near duplicates": self.near_duplicates,
-            "Duplicates with both labels": self.label_conflicts,
+            "Duplicates with different labels": self.label_conflicts,
         }
         reasons = {"Unusable photos": self.unusable, "Files left out": self.left_out}
         return {
@@ -43,10 +51,31 @@ class Health:
         }
 
 
+def _turned_pairs(cases: Sequence[Case], workspace: Workspace) -> duplicates.Pairs:
+    """Copies that were turned or cropped. They look alike once their faces are aligned."""
+    measured, inside = measure(cases, workspace), template.outline(PRINT_SIDE)
+    twins = [ANCHORS.index(twin) for twin in template.mirror()[ANCHORS]]
+
+    def face_print(each: Measured) -> np.ndarray:
+        if not each.portrait:
+            return np.zeros(inside.shape, np.float32)
+        return duplicates.fine_detail(decoding.decode(each.portrait), PRINT_SIDE) * inside
+
+    def anchors(index: int, pixels: np.ndarray, mirrored: bool) -> np.ndarray:
+        return measured[index].anchors[twins if mirrored else slice(None)]
+
+    # What all faces share is taken away. The mean of a few is trusted only in part.
+    prints = np.array(list(workspace.map("Looking for copies", face_print, measured)))
+    shared = (prints.sum(axis=0) + prints.sum(axis=0)[:, ::-1]) / 2 / (len(prints) + 10)
+    prints[prints.any(axis=(1, 2))] -= shared
+    prints /= np.linalg.norm(prints, axis=(1, 2), keepdims=True) + 1e-9
+    return duplicates.confirmed(cases, neighbours.candidates(prints, ALIKE), anchors, workspace)
+
+
 def health(data: Dataset, workspace: Workspace) -> Health:
     cases = data.cases
     exact = duplicates.same_pairs(case.digest for case in cases)
-    near = duplicates.near_pairs(cases, workspace)
+    near = duplicates.near_pairs(cases, workspace) + _turned_pairs(cases, workspace)
     people = duplicates.same_pairs(case.person for case in cases)
 
     def sets(pairs: list[tuple[int, int]], differing: str = "name") -> list[list[str]]:

@@ -13,24 +13,32 @@ from rosacea.modelfile import stored
 from rosacea.modelfile.stored import StoredModel
 from rosacea.photos import decoding, encoding, opening
 
+ANCHORS = [33, 263, 61, 291, 234, 454, 10, 152]
+"""The corners of the eyes and mouth, the edges of the cheeks, and the face's top and bottom."""
+
 
 @dataclass(frozen=True, eq=False)
 class Measured:
     fault: Reason
-    """Why the photo is unusable. The other fields hold only where this is NONE."""
+    """Why the photo is unusable. The features hold only where this is NONE."""
     features: Any = None
     even_redness: float = 0.0
     portrait: bytes = b""
-    """The aligned face as a small JPEG, for the class means."""
+    """The aligned face as a small JPEG, for the class means and to find copies."""
+    anchors: Any = None
+    """(8, 2): the landmarks `ANCHORS`, wherever a face was found."""
 
 
 def of_outputs(outputs: dict[str, Any]) -> Measured:
-    if outputs["outcome"] == Outcome.UNUSABLE:
-        return Measured(Reason(int(outputs["reason"])))
+    fault = (
+        Reason(int(outputs["reason"])) if outputs["outcome"] == Outcome.UNUSABLE else Reason.NONE
+    )
+    if fault == Reason.NO_FACE:
+        return Measured(fault)
     portrait = encoding.encode(outputs["face"], quality=80)
     # The copy lets go of onnxruntime's buffer.
-    features = outputs["features"].copy()
-    return Measured(Reason.NONE, features, float(outputs["even_redness"]), portrait)
+    features, even = outputs["features"].copy(), float(outputs["even_redness"])
+    return Measured(fault, features, even, portrait, outputs["landmarks"][ANCHORS])
 
 
 def measure(

@@ -1,4 +1,6 @@
 from rosacea import Workspace
+from rosacea.core.paths import COMPOSITES
+from rosacea.datasets.synthetic import changes
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.evaluation.health import health
 from rosacea.photos import decoding
@@ -28,3 +30,20 @@ def test_health_finds_what_was_planted():
     assert (report.near_duplicates, report.leaks) == ([leak], [leak])
     assert report.unusable == {"up/test/rosacea/broken.jpg": "not_an_image"}
     assert report.counts["test"] == {"normal": 1, "rosacea": 2}
+
+
+def test_turned_and_cropped_copies_are_leaks_and_similar_faces_are_not():
+    faces = [decoding.decode(file) for file in sorted(COMPOSITES.glob("*.jpg"))[::2]]
+    files = {
+        f"train/normal/{n:02}.jpg": saved(face, "JPEG", quality=90) for n, face in enumerate(faces)
+    }
+    for n in range(0, 24, 4):
+        copy = changes.moved(1.1, 0.02, 2 * n - 18)(faces[n])[:, :: -1 if n % 8 else 1]
+        files[f"test/normal/{n:02}.jpg"] = saved(
+            changes.lit(0.8)(copy[10:, 5:]), "JPEG", quality=85
+        )
+    report = health(upload(files), Workspace())
+    expected = [
+        [f"up/{split}/normal/{n:02}.jpg" for split in ("test", "train")] for n in range(0, 24, 4)
+    ]
+    assert report.leaks == report.near_duplicates == expected
