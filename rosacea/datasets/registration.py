@@ -8,7 +8,7 @@ SIDE = 160
 """The pictures are compared at this size."""
 STEPS = (3, 3, 1.5, 1.5, 1, 1)
 """The blur at each step of the fit, in pixels: coarse first, so that it can start a little off."""
-SAME = 0.8
+SAME = 0.85
 """On the development photos, copies reach 0.9, and two photos of one person 0.75 at most."""
 
 

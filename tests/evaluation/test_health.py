@@ -33,7 +33,8 @@ def test_health_finds_what_was_planted():
 
 
 def test_turned_and_cropped_copies_are_leaks_and_similar_faces_are_not():
-    faces = [decoding.decode(file) for file in sorted(COMPOSITES.glob("*.jpg"))[::2]]
+    # The dark composites each blend 8 of the same 13 photos, so some really are near copies.
+    faces = [decoding.decode(file) for file in sorted(COMPOSITES.glob("[fl]*.jpg"))]
     files = {
         f"train/normal/{n:02}.jpg": saved(face, "JPEG", quality=90) for n, face in enumerate(faces)
     }
