@@ -60,9 +60,8 @@ class Card:
         """A key that this release does not know is passed over."""
         known = {each.name for each in fields(cls)}
         details = {key: value for key, value in json.loads(text).items() if key in known}
-        return cls(
-            **details | {"features": [Feature(*each) for each in details.get("features", [])]}
-        )
+        details["features"] = [Feature(*each) for each in details.get("features", [])]
+        return cls(**details)
 
     def to_markdown(self) -> str:
         data = f"{self.data} (synthetic)" if self.synthetic else self.data
