@@ -1,6 +1,7 @@
 """The Python interface. Each function imports what it needs, so that a check starts quickly."""
 
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rosacea.core.results import Result
@@ -14,7 +15,7 @@ from rosacea.photos.decoding import Photo
 if TYPE_CHECKING:
     from rosacea.evaluation.scoring import Evaluation
 
-Data = Dataset | str | os.PathLike[str]
+Data = Dataset | str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def check(photo: Photo, model: ModelOrFile = None) -> Result:
@@ -51,7 +52,7 @@ def train(
 
     Parameters
     ----------
-    data : path of a folder or ZIP file
+    data : path of a folder, ZIP file or CSV, or a list of folders
         Labelled photos, laid out as docs/researchers.md says.
     method : str, default="screening"
         One of those that `rosacea methods` lists.
@@ -89,7 +90,7 @@ def evaluate(
     ----------
     model : model, path of a model file, or None
         None is the model that comes with the package.
-    data : path of a folder or ZIP file
+    data : path of a folder, ZIP file or CSV, or a list of folders
     split : {"train", "val", "test", "all"}, default=None
         None is the test split, or all of data that has no splits.
     workspace : Workspace, default=None

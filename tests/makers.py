@@ -105,7 +105,7 @@ def write_files(folder, files):
 
 def upload(files, **classes):
     found = sources.of_uploads([("up.zip", zipped(files))], sources.FileLimits())
-    return loading.assemble("up", found, Workspace(), classes)
+    return loading.assemble("up", found, Workspace(), loading.Choices(classes))
 
 
 def in_scene(face, width, size):

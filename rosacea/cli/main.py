@@ -26,7 +26,20 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str, *shared: str) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
         if "data" in shared:
-            sub.add_argument("data", metavar="DATA", help="a folder, a ZIP file, or the word demo")
+            sub.add_argument(
+                "data",
+                nargs="+",
+                metavar="DATA",
+                help="folders, ZIP files, a CSV, or the word demo",
+            )
+            sub.add_argument(
+                "--column",
+                dest="columns",
+                action="append",
+                default=[],
+                metavar="ROLE=NAME",
+                help="read file, label, split or person from the column NAME",
+            )
             sub.add_argument(
                 "--labels", metavar="FILE.csv", help="labels, splits, people and groups"
             )

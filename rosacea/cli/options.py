@@ -3,10 +3,12 @@
 import sys
 import time
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rosacea.core.errors import RosaceaError
+from rosacea.core.tables import printable
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.modelfile import stored
@@ -58,17 +60,29 @@ def workspace(args: Namespace, subject: "Method | Model | None" = None) -> Works
 
 
 def dataset(args: Namespace, workspace: Workspace) -> Dataset:
-    if args.data == "demo" and not Path("demo").exists():
-        from rosacea.datasets.synthetic.demo import demo
-
-        return demo()
     from rosacea.datasets import loading
 
-    classes = _pairs(args.classes, "--class")
-    data = loading.load(args.data, workspace, classes=classes, labels=args.labels, seed=args.seed)
-    if data.left_out:
-        note(f"{len(data.left_out)} files are left out. `rosacea health` says which, and why.")
+    choices = loading.Choices(
+        _pairs(args.classes, "--class"), args.labels, _pairs(args.columns, "--column"), args.seed
+    )
+    if args.data == ["demo"] and not Path("demo").exists():
+        from rosacea.datasets.synthetic import demo
+
+        data = demo.relabelled(choices, workspace) if args.labels else demo.demo()
+    else:
+        data = loading.load(args.data, workspace, choices)
+    note(
+        printable(data.summary())
+        + (" `rosacea health` says which, and why." if data.left_out else "")
+    )
     return data
+
+
+def protect_inputs(args: Namespace, target: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse to write over the model or any file of the data."""
+    model = getattr(args, "model", None)
+    if target.is_file() and any(map(target.samefile, [*inputs, *([model] if model else [])])):
+        raise RosaceaError(f"{target} is one of this command's inputs. Write to another file.")
 
 
 def settings(args: Namespace) -> dict[str, float]:

@@ -7,19 +7,23 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 Rows = Sequence[Mapping[str, Any]]
+_FORMULA = re.compile(r"'*([\t\r\n]|\s*[=+@-])")
 
 
 def to_csv(rows: Rows) -> bytes:
     """UTF-8. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
 
     def safe(cell: Any) -> Any:
-        return (
-            f"'{cell}" if isinstance(cell, str) and re.match(r"[\t\r\n]|\s*[=+@-]", cell) else cell
-        )
+        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
     stream = io.StringIO()
     csv.writer(stream).writerows(map(safe, line) for line in _lines(rows))
     return stream.getvalue().encode()
+
+
+def from_cell(cell: str) -> str:
+    """A cell's text without the apostrophe that `to_csv` gave it."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
 def to_markdown(rows: Rows) -> str:

@@ -1,8 +1,10 @@
 """A data set is a list of labelled cases. Photos stay in their files until a method reads them."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -46,6 +48,29 @@ class Dataset:
     own_splits: bool = True
     """False where the files named no splits, and a seeded split was made."""
     classes: tuple[str, ...] = CLASSES
+    tables: tuple[str, ...] = ()
+    """Each table that was used, with its columns."""
+    inputs: tuple[Path, ...] = field(default=(), repr=False)
+    """The files that it was read from, which no command may overwrite."""
+
+    def summary(self) -> str:
+        """What was used, and what was found."""
+
+        def counted(split: str) -> str:
+            counts = Counter(case.label for case in self.split(split))
+            return ", ".join(f"{counts[n]} {name}" for n, name in enumerate(self.classes))
+
+        source = ", ".join(self.tables) or "folders alone"
+        found = "; ".join(f"{split} {counted(split)}" for split in self.splits)
+        return (
+            f"{self.title}: {len(self.cases)} photos, from {source}. "
+            + (
+                f"Its splits: {found}."
+                if self.own_splits
+                else f"It names no splits. Made, if one is needed: {found}."
+            )
+            + (f" Files left out: {len(self.left_out)}." if self.left_out else "")
+        )
 
     def split(self, name: str) -> list[Case]:
         """The cases of one split, or of "all"."""

@@ -15,9 +15,9 @@ _CLASSES = {
 ANSWERS = (*_CLASSES, SKIP)
 """What a user may say that a name means."""
 _SPLITS = {
-    "train": "train training trainset trainingset traindata trainingdata",
-    "val": "val valid validation valset validationset valdata validationdata dev",
-    "test": "test testing testset testingset testdata testingdata",
+    "train": "train training trainset trainingset traindata trainingdata trainimages",
+    "val": "val valid validation valset validationset valdata validationdata dev valimages",
+    "test": "test testing testset testingset testdata testingdata testimages",
 }
 
 
@@ -39,6 +39,13 @@ def key(word: str) -> str:
 
 def split_of(word: str) -> str | None:
     return next((name for name, words in _SPLITS.items() if key(word) in words.split()), None)
+
+
+def split_of_table(name: str) -> str | None:
+    """The split in a name such as train.csv or test_labels.csv."""
+    words = re.split(r"[\W_]", name.rpartition("/")[2])[:-1]
+    splits = set(map(split_of, words)) - {None}
+    return splits.pop() if len(splits) == 1 else None
 
 
 def class_words(answers: Mapping[str, str]) -> dict[str, str]:

@@ -1,102 +1,106 @@
-"""Reads the optional CSV that gives photos their labels, splits, people and groups."""
+"""Reads the optional tables that give photos their labels, splits, people and groups."""
 
-import csv
-import io
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import PurePosixPath
-
-from bs4 import UnicodeDammit
 
 from rosacea.core.errors import RosaceaError
-from rosacea.datasets.names import key
-from rosacea.datasets.sources import tidy
+from rosacea.datasets import columns, grid, names
 
-COLUMNS = {
-    "file": "file filename filepath path image imagename imagepath imagefile photo",
-    "label": "label class diagnosis",
-    "split": "split set subset",
-    "person": "person personid subject subjectid patient patientid",
-}
-_ROLES = {word: role for role, words in COLUMNS.items() for word in words.split()}
+NOBODY = {"na", "n/a", "#n/a", "nan", "none", "null", "unknown", "-", "?"}
+"""What people write for a person or label that they do not know."""
+
+
+class OwnOutput(RosaceaError):
+    """The table is one of results, which this package wrote."""
 
 
 @dataclass
 class Row:
     place: str
-    """The sheet and line, for messages."""
+    """The table and line, for messages."""
     cells: dict[str, str]
-    """By role (file, label, split, person), or for any other column by its heading."""
+    """The filled cells by role: file, label, split and person."""
+    groups: dict[str, str]
+    """The other filled cells, by heading."""
+    table_split: str | None = None
+    """The split that its table is named after."""
 
 
-def read(name: str, content: bytes) -> list[Row] | None:
-    """Return the rows, or None if this is some other table, with no column of files."""
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    try:
-        found = [head for mark in ",;\t|" if (head := _heading(text, mark))]
-        if not found:
-            return None
-        _, skip, mark, columns = max(found)
-        named = [column for column in columns if column]
-        if twice := next((column for column in named if named.count(column) > 1), None):
-            raise RosaceaError(f"{name} has two columns for {twice}. Rename or remove one.")
-        reader, rows = _reader(text, mark), []
-        for line, cells in enumerate(islice(reader, skip + 1, None), skip + 2):
-            if any(cell.strip() for cell in cells[len(columns) :]):
-                raise RosaceaError(f"{name}, line {line}, has more cells than the heading.")
-            pairs = zip(columns, map(str.strip, cells), strict=False)
-            row = {column: cell for column, cell in pairs if column and cell}
-            if "file" in row and _ROLES.get(key(row["file"])) != "file":
-                rows.append(Row(f"{name}, line {line}", row))
-    except csv.Error as error:
-        raise RosaceaError(f"{name} cannot be read as CSV: {error}. Check its quotes.") from error
-    return rows
+@dataclass
+class Sheet:
+    name: str
+    rows: list[Row]
+    roles: dict[str, str]
+    """The heading that each role was read from."""
+    headings: list[str]
+
+    def describe(self) -> str:
+        used = (
+            role if role == heading else f"{role} from {heading}"
+            for role, heading in self.roles.items()
+        )
+        return f"{self.name} ({', '.join(used)})"
 
 
-def match(rows: list[Row], photos: Mapping[str, str]) -> tuple[dict[str, Row], list[Row]]:
-    """Return each photo's row, and the rows that name no photo.
+def read(
+    name: str, content: bytes, words: Mapping[str, str], chosen: Mapping[str, str]
+) -> Sheet | None:
+    """None if this is some other table, with no column of files.
 
-    `photos` gives each name without its wrapping folders. A row may give any end of a
-    photo's path, or a longer path that ends in it.
+    `words` are the class names that are known, and `chosen` the user's heading for any role.
     """
-    ends, whole = defaultdict(list), defaultdict(list)
-    for name, unwrapped in photos.items():
-        path = PurePosixPath(name.casefold())
-        whole[unwrapped.casefold()].append(name)
-        for end in {*_ends(str(path)), *_ends(str(path.with_suffix("")))}:
-            ends[end].append(name)
-    matched, missing = dict[str, Row](), []
-    for row in rows:
-        given = tidy(row.cells["file"]).casefold()
-        longer = next((whole[end] for end in _ends(given) if end in whole), [])
-        names = whole.get(given) or ends.get(given) or longer
-        if len(names) > 1:
-            raise RosaceaError(
-                f"{row.place}: {row.cells['file']} could be {names[0]} or {names[1]}. "
-                "Give the folder too."
-            )
-        if not names:
-            missing.append(row)
-        elif (first := matched.setdefault(names[0], row)).cells != row.cells:
-            raise RosaceaError(f"{row.place} and {first.place} disagree about {names[0]}.")
-    return matched, missing
+
+    def is_heading(cells: list[str]) -> bool:
+        known = (
+            [names.key(chosen["file"])]
+            if "file" in chosen
+            else " ".join(columns.ROLES["file"]).split()
+        )
+        return sum(map(bool, cells)) > 1 and any(names.key(cell) in known for cell in cells)
+
+    if not (found := grid.read(name, content, is_heading)):
+        return None
+    lines = list(found.values())
+    headings = list(lines[0])
+    if columns.RESULTS.issubset(headings):
+        raise OwnOutput(f"{name} holds a model's results. Name a table of labels instead.")
+    roles, one_hot = columns.roles(name, headings, chosen), []
+    if "file" not in roles:
+        return None
+    if "label" not in roles and "label" not in chosen:
+        free = [{h: cell for h, cell in line.items() if h not in roles.values()} for line in lines]
+        one_hot = columns.class_columns(free, words)
+        if heading := " and ".join(one_hot) or columns.column_of_classes(free, words):
+            roles["label"] = heading
+
+    rows = []
+    for number, line in found.items():
+        place = f"{name}, line {number}"
+        cells = {role: line.get(heading, "") for role, heading in roles.items()}
+        if one_hot:
+            cells["label"] = _marked_class(place, {h: line[h] for h in one_hot}, words)
+        cells = {
+            role: cell
+            for role, cell in cells.items()
+            if cell and not (role != "file" and _is_blank(cell, words))
+        }
+        groups = {
+            h: cell for h, cell in line.items() if cell and h not in (*roles.values(), *one_hot)
+        }
+        if "file" in cells:
+            rows.append(Row(place, cells, groups))
+    return Sheet(name, rows, roles, headings)
 
 
-def _ends(path: str) -> list[str]:
-    parts = path.split("/")
-    return ["/".join(parts[start:]) for start in range(len(parts))]
+def _is_blank(cell: str, words: Mapping[str, str]) -> bool:
+    return cell.casefold() in NOBODY and names.key(cell) not in words
 
 
-def _reader(text: str, mark: str) -> Iterable[list[str]]:
-    return csv.reader(io.StringIO(text, newline=None), delimiter=mark, skipinitialspace=True)
-
-
-def _heading(text: str, mark: str) -> tuple[int, int, str, list[str]] | None:
-    """The width, place, mark and columns of the heading, which may follow a title."""
-    for index, cells in enumerate(islice(_reader(text, mark), 20)):
-        columns = [_ROLES.get(key(cell), cell.strip()) for cell in cells]
-        if "file" in columns and sum(map(bool, columns)) > 1:
-            return len(columns), index, mark, columns
-    return None
+def _marked_class(place: str, marks: Mapping[str, str], words: Mapping[str, str]) -> str:
+    marked = [heading for heading, cell in marks.items() if cell.casefold() in columns.YES]
+    if len(marked) > 1:
+        raise RosaceaError(f"{place} is marked as both {marked[0]} and {marked[1]}. Keep one.")
+    if len(marks) == 1 and not marked and all(marks.values()):
+        # In a lone column for rosacea, no means normal.
+        return "normal" if words[names.key(*marks)] == "rosacea" else ""
+    return marked[0] if marked else ""

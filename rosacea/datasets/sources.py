@@ -5,7 +5,7 @@ import os
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -29,6 +29,29 @@ def of_path(path: Path, limits: FileLimits) -> dict[str, File]:
     if not path.is_file():
         raise RosaceaError(f"There is no folder or ZIP file {path}.")
     return _named(_members(path, path.name, limits), limits)
+
+
+def of_paths(paths: Sequence[Path], limits: FileLimits) -> dict[str, File]:
+    """Several folders or ZIP files are read as if they lay side by side in one folder."""
+    if len(paths) == 1:
+        return of_path(paths[0], limits)
+    paths = [path.resolve() for path in paths]
+    shared = os.path.commonpath([path.parent for path in paths])
+    found = [
+        (f"{path.relative_to(shared).as_posix().removesuffix('.zip')}/{name}", file)
+        for path in paths
+        for name, file in of_path(path, limits).items()
+    ]
+    return _named(found, limits)
+
+
+def of_listed(listed: Sequence[str], folder: Path, limits: FileLimits) -> dict[str, File]:
+    """The files that a table in this folder names. If any is not at its path, all of the folder."""
+    paths = {name: folder / name.replace("\\", "/") for name in listed}
+    there = {tidy(name): path for name, path in paths.items() if os.path.isfile(path)}  # noqa: PTH113
+    if len(there) == len({*map(tidy, listed)}):
+        return dict(sorted(there.items()))
+    return of_path(folder, limits) | there
 
 
 def of_uploads(uploads: Iterable[tuple[str, bytes]], limits: FileLimits) -> dict[str, File]:

@@ -65,7 +65,7 @@ def test_a_folder_equals_its_zip_and_lists_what_it_leaves_out(tmp_path):
     assert data.fingerprint == upload(CLEAN).fingerprint
     assert data.left_out == {
         "train/rosacea/coord.dat": "not a photo",
-        "cover.png": "in no split, where other photos are",
+        "cover.png": "has no class folder or label",
     }
 
 
@@ -158,7 +158,12 @@ def test_a_made_split_is_stratified_and_keeps_copies_and_people_together():
 def test_different_people_in_one_studio_are_no_duplicates(data):
     files = {f"normal/{file.name}": file for file in (data / "open/london/neutral").iterdir()}
     assert (
-        len({case.person for case in loading.assemble("london", files, Workspace(), {}).cases})
+        len(
+            {
+                case.person
+                for case in loading.assemble("london", files, Workspace(), loading.Choices()).cases
+            }
+        )
         == 102
     )
 

@@ -65,6 +65,8 @@ def choose() -> bool:
 
     if pending := store.get("pending"):
         _ask(pending)
+    if lab.source:
+        jobs.show("text", lab.data.summary())
     return lab.source is not before
 
 
@@ -103,7 +105,9 @@ def _assemble(pending: Pending) -> None:
         try:
             jobs.lab().admit(pending.files)
             jobs.lab().use(
-                loading.assemble(pending.name, pending.files, workspace, pending.answers)
+                loading.assemble(
+                    pending.name, pending.files, workspace, loading.Choices(pending.answers)
+                )
             )
         except names.UnknownClasses as question:
             pending.unknown = question.names[:20]

@@ -7,6 +7,7 @@ import numpy as np
 
 from rosacea.core.paths import COMPOSITES
 from rosacea.core.results import CLASSES
+from rosacea.core.workspace import Workspace
 from rosacea.datasets import loading
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.datasets.synthetic import changes, paint
@@ -38,3 +39,9 @@ def demo() -> Dataset:
             cases.append(Case(name, content, digest(content), label, "", person, groups))
     cases = loading.split(sorted(cases, key=lambda case: case.name))
     return Dataset(NAME, tuple(cases), synthetic=True)
+
+
+def relabelled(choices: loading.Choices, workspace: Workspace) -> Dataset:
+    """The demo photos as a table lists them, such as a run's labels.csv."""
+    files = {case.name: case.photo for case in demo().cases if isinstance(case.photo, bytes)}
+    return loading.assemble(NAME, files, workspace, choices, synthetic=True)

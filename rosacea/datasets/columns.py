@@ -1,0 +1,64 @@
+"""Works out what a table's columns mean."""
+
+from collections.abc import Mapping, Sequence
+
+from rosacea.core.errors import RosaceaError
+from rosacea.datasets import names
+
+ROLES = {
+    "file": (
+        "file filename filepath path image imagename imagepath imagefile photo",
+        "imageid img imgid imgname imgpath photoid idcode fname",
+        "id name",
+    ),
+    "label": ("label class diagnosis", "labels target category dx classname classlabel choice"),
+    "split": ("split set subset", "partition"),
+    "person": (
+        "person personid subject subjectid patient patientid",
+        "participant participantid individual individualid pid",
+    ),
+}
+"""For each role, its headings from the surest to the least sure. A lesser one becomes a group."""
+RESULTS = {"outcome", "similarity_normal"}
+"""A table with these headings is one that `--cases` or a run wrote."""
+YES = ("1", "1.0", "true", "yes")
+
+
+def roles(table: str, headings: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
+    """The heading for each role. The user's choices come first, and "" chooses none."""
+    if unknown := chosen.keys() - ROLES.keys():
+        raise RosaceaError(f"A column's role is one of {', '.join(ROLES)}, not {unknown.pop()!r}.")
+    found = {}
+    for role, ranks in ROLES.items():
+        words = [names.key(chosen[role])] if role in chosen else ranks
+        free = [
+            h
+            for h in headings
+            if role in chosen or names.key(h) not in map(names.key, chosen.values())
+        ]
+        fitting = ([h for h in free if h and names.key(h) in rank.split()] for rank in words)
+        best = next(filter(None, fitting), [])
+        if len(best) > 1:
+            raise RosaceaError(
+                f"{table} has two columns for {role}: {best[0]} and {best[1]}. "
+                f"Rename one, or choose with --column {role}={best[0]}."
+            )
+        if best:
+            found[role] = best[0]
+    return found
+
+
+def class_columns(rows: Sequence[Mapping[str, str]], words: Mapping[str, str]) -> list[str]:
+    """Columns that are named after a class and hold only yes or no, as Roboflow writes them."""
+    allowed = {*YES, "0", "0.0", "false", "no", ""}
+    named = [heading for heading in (rows[0] if rows else ()) if names.key(heading) in words]
+    return [h for h in named if all(row[h].casefold() in allowed for row in rows)]
+
+
+def column_of_classes(rows: Sequence[Mapping[str, str]], words: Mapping[str, str]) -> str | None:
+    """A column under any heading that holds rosacea and other class names, and nothing else."""
+    for heading in rows[0] if rows else ():
+        meanings = {words.get(names.key(row[heading])) for row in rows if row[heading]}
+        if "rosacea" in meanings and None not in meanings:
+            return heading
+    return None
