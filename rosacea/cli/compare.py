@@ -20,7 +20,8 @@ def run(args: Namespace) -> None:
     methods = [kind(**each) for kind, each in zip(kinds, own, strict=True)]
 
     workspace = options.workspace(args)
-    comparison = compare(methods, options.dataset(args, workspace), workspace)
+    data = options.dataset(args, workspace)
+    comparison = compare(methods, data, workspace)
     if args.json:
         print(json.dumps(comparison.to_dict()))
     else:
@@ -28,4 +29,7 @@ def run(args: Namespace) -> None:
             print(f"{title}\n{tables.to_text(rows)}\n")
         print(LEGEND)
     if args.output:
-        files.write_folder(args.output, comparison.files())
+        made = comparison.files()
+        for name in made:
+            options.protect_inputs(args, args.output / name, data.inputs)
+        files.write_folder(args.output, made)

@@ -20,6 +20,8 @@ def run(args: Namespace) -> None:
     workspace = options.workspace(args, subject)
     workspace.single_use = args.folds is None
     data = options.dataset(args, workspace)
+    if args.cases:
+        options.protect_inputs(args, args.cases, data.inputs)
     if args.by and args.by not in data.group_names:
         raise RosaceaError(f"There is no group column {args.by!r}. There are: {data.group_names}.")
 

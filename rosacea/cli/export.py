@@ -17,6 +17,7 @@ def run(args: Namespace) -> None:
             f"The file's name must end in .onnx or .html, and {args.output} does not."
         )
     model = stored.resolve(args.model)
+    options.protect_inputs(args, args.output)
     content = write(model)
     files.write(args.output, content)
     for text in model.card.notes:

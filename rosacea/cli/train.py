@@ -18,6 +18,7 @@ def run(args: Namespace) -> None:
         raise RosaceaError(f"Cannot write {args.output}: there is no folder {args.output.parent}.")
     workspace = options.workspace(args, method)
     data = options.dataset(args, workspace)
+    options.protect_inputs(args, args.output, data.inputs)
     model = runs.train(method, data, workspace)
     model.save(args.output)
 

@@ -83,7 +83,8 @@ def test_a_finished_model_is_judged_on_all_of_a_folder_without_splits(command, t
     files = {
         "normal/a.jpg": CLEAR.read_bytes(),
         "rosacea/b.jpg": RED.read_bytes(),
-        "rosacea/c.jpg": b"",
+        "rosacea/c.jpg": b"no photo",
+        "rosacea/empty.jpg": b"",
     }
     found = json.loads(command("evaluate", write_files(tmp_path, files), "--json")[1])
     assert [found[name] for name in COUNTS] == [1, 0, 1, 0, 0, 1]
@@ -195,3 +196,21 @@ def test_no_error_ends_in_a_traceback(error, message, command, monkeypatch):
     monkeypatch.setattr("rosacea.cli.methods.run", fail)
     code, _, err = command("methods")
     assert (code, message in err, len(err.splitlines())) == (2, True, 1)
+
+
+def test_results_are_never_read_as_labels_and_never_overwrite_them(command, tmp_path):
+    labels = b"file,label\na.jpg,normal\nb.jpg,rosacea\n"
+    write_files(
+        tmp_path, {"a.jpg": CLEAR.read_bytes(), "b.jpg": RED.read_bytes(), "labels.csv": labels}
+    )
+    _, first, err = command("evaluate", tmp_path, "--json", "--cases", tmp_path / "results.csv")
+    assert "2 photos, from labels.csv (file, label)" in err
+    again = json.loads(command("evaluate", tmp_path, "--json")[1])
+    assert again == json.loads(first) | {"left_out": 1}
+    for arguments in (
+        ["--cases", tmp_path / "labels.csv"],
+        ["--cases", tmp_path / "a.jpg"],
+        ["--labels", tmp_path / "results.csv"],
+    ):
+        assert command("evaluate", tmp_path, *arguments)[0] == 2
+    assert (tmp_path / "labels.csv").read_bytes() == labels
