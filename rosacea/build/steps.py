@@ -21,7 +21,7 @@ from rosacea.datasets.dataset import labels_of, people_by_class
 from rosacea.graph import tracing
 from rosacea.methods.screening import with_evidence
 from rosacea.modelfile import sealing
-from rosacea.modelfile.card import Card
+from rosacea.modelfile.card import Card, short_digests
 from rosacea.photos import encoding
 
 LICENCE = (
@@ -51,6 +51,7 @@ def card(trained: Trained) -> Card:
             details,
             mean_faces={k: encoding.to_base64(v) for k, v in means.items()},
             notes=[LICENCE],
+            trained_on=short_digests(photos.of(*FITTED)),
         ),
         {kind: trained.outcomes(cases) for kind, cases in kinds.items()},
         {name: trained.scores(kinds[name]) for name in details.classes},

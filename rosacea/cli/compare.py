@@ -27,7 +27,7 @@ def run(args: Namespace) -> None:
     else:
         for title, rows in comparison.tables().items():
             print(f"{title}\n{tables.to_text(rows)}\n")
-        print(LEGEND)
+        print(*comparison.notes(), LEGEND, sep="\n\n")
     if args.output:
         made = comparison.files()
         for name in made:

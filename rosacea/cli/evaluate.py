@@ -32,6 +32,10 @@ def run(args: Namespace) -> None:
         result = runs.evaluate(model, data, split, workspace)
         for text in model.card.notes if args.method else []:
             options.note(text)
+        if not model.card.trained_on:
+            options.note(
+                "This model file does not record its training photos, so none is left out."
+            )
     if args.threshold is not None:
         result = result.at(args.threshold)
 
@@ -42,6 +46,8 @@ def run(args: Namespace) -> None:
         print(json.dumps({**result.to_dict(), "split": split, **predictive, **by}))
     else:
         print(f"{tables.printable(data.title)}, {split}: {_report(result)}")
+        if any(result.skipped):
+            print(f"\n{result.skipped}")
         for name, value in predictive.items():
             print(f"{name.replace('_', ' ')}: {'–' if value is None else f'{value:.3f}'}")
         for group, each in groups.items():

@@ -3,7 +3,7 @@
 The rules see only a model's verdicts. They know nothing of its method.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.synthetic import paint
 from rosacea.datasets.synthetic.changes import CHANGES
 from rosacea.evaluation import metrics
+from rosacea.evaluation.selection import Skipped, fair_cases
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 from rosacea.photos import decoding, opening
@@ -50,6 +51,7 @@ class Audit:
     photos: int
     findings: list[Finding]
     synthetic: bool = False
+    skipped: Skipped = field(default_factory=Skipped)
 
     @property
     def passed(self) -> bool:
@@ -57,13 +59,13 @@ class Audit:
 
     @property
     def verdict(self) -> str:
-        photos = "synthetic photos" if self.synthetic else "photos"
-        return (
-            f"The model {'passes' if self.passed else 'fails'} the audit on {self.photos} {photos}."
-        )
+        photos = f"{self.photos} synthetic photos" if self.synthetic else f"{self.photos} photos"
+        verb = "passes" if self.passed else "fails"
+        return f"The model {verb} the audit on {photos}. {self.skipped}".strip()
 
     def to_dict(self) -> dict[str, Any]:
-        return {"passed": self.passed, **asdict(self)}
+        whole = {key: value for key, value in asdict(self).items() if key != "skipped"}
+        return {"passed": self.passed, **whole, **self.skipped._asdict()}
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ def audit(
     model: Model, data: Dataset, split: str, workspace: Workspace, each_class: int = 50
 ) -> Audit:
     """Audit on a held-out split, from which at most `each_class` photos of each class are drawn."""
-    by_content = sorted(data.require(split), key=lambda case: case.digest)
+    cases, skipped = fair_cases(model.card, data, split)
+    by_content = sorted(cases, key=lambda case: case.digest)
     drawn = [
         case
         for label in (NORMAL, ROSACEA)
@@ -90,7 +93,10 @@ def audit(
     done = workspace.map("Auditing", lambda case: _trial(model, case, workspace), drawn)
     trials = [trial for trial in done if trial]
     return Audit(
-        len(trials), [_stability(trials), _without_skin(trials), _shortcuts(trials)], data.synthetic
+        len(trials),
+        [_stability(trials), _without_skin(trials), _shortcuts(trials)],
+        data.synthetic,
+        skipped,
     )
 
 

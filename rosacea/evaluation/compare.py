@@ -46,6 +46,13 @@ class Comparison:
             for name, each in self.runs.items()
         }
 
+    def notes(self) -> list[str]:
+        """What a reader of the ranking must know."""
+        evaluations = next(iter(self.runs.values())).evaluations
+        return [
+            f"{split}: {each.skipped}" for split, each in evaluations.items() if any(each.skipped)
+        ]
+
     def tables(self) -> dict[str, Rows]:
         """A table for people to read, by title."""
         first = next(iter(self.runs.values()))
@@ -73,7 +80,10 @@ class Comparison:
             for name, splits in self.to_dict().items()
             for split, figures in splits.items()
         ]
-        made = {"tables.md": f"{text}{LEGEND}\n".encode(), "tables.csv": tables.to_csv(numbers)}
+        made = {
+            "tables.md": (text + "\n\n".join([*self.notes(), LEGEND]) + "\n").encode(),
+            "tables.csv": tables.to_csv(numbers),
+        }
         if paper := self.runs.get("paper"):
             made |= {
                 "figure-1.png": _means_and_examples(paper),

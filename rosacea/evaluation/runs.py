@@ -15,6 +15,7 @@ from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset
 from rosacea.datasets.folds import folds
 from rosacea.evaluation.scoring import Evaluation
+from rosacea.evaluation.selection import Skipped, distinct, fair_cases
 from rosacea.methods.base import Method
 from rosacea.modelfile.model import Model
 
@@ -62,18 +63,25 @@ def model_and_split(
 ) -> tuple[Model, str]:
     """The model to judge, which a method is trained to give, and the split to judge it on.
 
-    That is test, unless one is named. A finished model gets all of data that names no splits.
+    That is test, unless one is named. A finished model gets all of data that names no test split.
     """
     finished = isinstance(subject, Model)
-    split = split or ("all" if finished and not data.own_splits else "test")
+    split = split or (
+        "all" if finished and not (data.own_splits and data.split("test")) else "test"
+    )
     data.require(split)
     return subject if isinstance(subject, Model) else subject.fit(data, workspace), split
 
 
 def evaluate(model: Model, data: Dataset, split: str, workspace: Workspace) -> Evaluation:
-    cases = data.require(split)
+    cases, skipped = fair_cases(model.card, data, split)
     return Evaluation(
-        cases, model.judge(cases, workspace), len(data.left_out), data.synthetic, data.classes
+        cases,
+        model.judge(cases, workspace),
+        len(data.left_out),
+        data.synthetic,
+        data.classes,
+        skipped,
     )
 
 
@@ -92,7 +100,9 @@ def cross_validate(
     method: Method, data: Dataset, workspace: Workspace, count: int = 5
 ) -> Evaluation:
     """Judge each train and val photo by a model that saw no photo of its person."""
-    pool = replace(data, cases=tuple(case for case in data.cases if case.split != "test"))
+    given = [case for case in data.cases if case.split != "test"]
+    pool = replace(data, cases=tuple(distinct(given)))
+    skipped = Skipped(copies=len(given) - len(pool.cases))
     results: dict[Case, Result] = {}
     for done, mask in enumerate(masks := folds(pool.cases, count)):
         workspace.progress("Cross-validating", done, len(masks))
@@ -105,4 +115,5 @@ def cross_validate(
         len(data.left_out),
         data.synthetic,
         data.classes,
+        skipped,
     )

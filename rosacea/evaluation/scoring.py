@@ -1,7 +1,7 @@
 """A model's results on labelled cases, and the figures that follow from them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from rosacea.core.results import CLASSES, NORMAL, ROSACEA, VERDICTS, Outcome, Re
 from rosacea.datasets.dataset import Case, labels_of
 from rosacea.evaluation import metrics
 from rosacea.evaluation.metrics import Estimate
+from rosacea.evaluation.selection import Skipped
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Evaluation:
     """Files of the data set that are no case."""
     synthetic: bool = False
     classes: Sequence[str] = CLASSES
+    skipped: Skipped = field(default_factory=Skipped)
 
     def __iter__(self) -> Iterator[tuple[Case, Result]]:
         return zip(self.cases, self.results, strict=True)
@@ -92,7 +94,11 @@ class Evaluation:
             members.setdefault(case.groups.get(group, "(none)"), []).append((case, result))
         return {
             value: replace(
-                self, cases=[c for c, _ in pairs], results=[r for _, r in pairs], left_out=0
+                self,
+                cases=[c for c, _ in pairs],
+                results=[r for _, r in pairs],
+                left_out=0,
+                skipped=Skipped(),
             )
             for value, pairs in sorted(members.items())
         }
@@ -140,6 +146,7 @@ class Evaluation:
             **{name: estimate and estimate.value for name, estimate in estimates},
             "intervals": {name: estimate and list(estimate[1:]) for name, estimate in estimates},
             "photos": len(self._counted),
+            **self.skipped._asdict(),
             "left_out": self.left_out,
             "synthetic": self.synthetic,
             **({"further_classes": further} if further else {}),

@@ -1,14 +1,18 @@
 """What a model file says about itself, besides its graph."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from rosacea.anatomy.layout import Feature
 from rosacea.core.results import CLASSES
+from rosacea.datasets.dataset import Case
 
 FEWEST_PEOPLE = 8
 """An average of fewer people than this could show who they are."""
+DIGEST_LENGTH = 12
+"""48 bits: two sets of 100,000 different photos match by chance once in 28,000 times."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class Card:
     synthetic: bool = False
     notes: list[str] = field(default_factory=list)
     classes: list[str] = field(default_factory=lambda: list(CLASSES))
+    trained_on: list[str] = field(default_factory=list)
+    """The start of each training photo's digest, sorted. A public page's model has none."""
 
     # The rest is for screening models.
     features: list[Feature] = field(default_factory=list)
@@ -77,3 +83,7 @@ class Card:
             ),
         ]
         return "\n\n".join(lines) + "\n"
+
+
+def short_digests(cases: Iterable[Case]) -> list[str]:
+    return sorted({case.digest[:DIGEST_LENGTH] for case in cases})

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import onnx
@@ -29,6 +30,15 @@ def seal(model: onnx.ModelProto, card: Card, text: str | None = None) -> bytes:
     }
     helper.set_model_props(model, metadata)
     return model.SerializeToString()
+
+
+def for_the_public(content: bytes, card: Card) -> bytes:
+    """The file without the digests that would tell whether a given photo was trained on."""
+    if not card.trained_on:
+        return content
+    model = onnx.load_model_from_string(content)
+    text = next(entry.value for entry in model.metadata_props if entry.key == "model_card")
+    return seal(model, replace(card, trained_on=[]), text)
 
 
 def verify(content: bytes, name: str) -> None:

@@ -10,7 +10,7 @@ import onnx
 from rosacea.core.errors import RosaceaError
 from rosacea.core.paths import EXAMPLES, MODELS
 from rosacea.core.results import Outcome, Reason
-from rosacea.modelfile import stored
+from rosacea.modelfile import sealing, stored
 from rosacea.modelfile.model import FRAMING, Model
 from rosacea.photos import decoding, opening
 from rosacea.selfcheck import advice, markup, web_runtime, wording
@@ -19,7 +19,7 @@ from rosacea.selfcheck import advice, markup, web_runtime, wording
 def page(model: Model) -> bytes:
     if not model.is_screening:
         raise RosaceaError(f"Only a screening model becomes a page for the public. {FRAMING}")
-    graph = model.to_onnx()
+    graph = sealing.for_the_public(model.to_onnx(), model.full_card())
     packed = {**web_runtime.gzipped(), "model": gzip.compress(graph, 6, mtime=0)}
     script = markup.asset("offline.js") + markup.asset("summary.js")
     # Every source is the file itself. blob: is the runtime's script, once it is unpacked.

@@ -9,6 +9,7 @@ from rosacea import Outcome, Result, RosaceaError, Workspace
 from rosacea.datasets.dataset import Case, Dataset
 from rosacea.datasets.synthetic import paint
 from rosacea.evaluation import audit, metrics
+from rosacea.modelfile.card import Card
 from rosacea.modelfile.stored import StoredModel
 from tests.makers import noise
 
@@ -18,6 +19,8 @@ BOX = np.array([[4.0, 8], [12, 12]])
 
 class Scripted:
     """Right about each photo, which carries its number, but for the listed exceptions."""
+
+    card = Card("scripted")
 
     def __init__(self, reverses=(), withholds=(), ignores_skin=(), unsure=()):
         self.answers = reverses, withholds, ignores_skin, unsure
@@ -47,7 +50,7 @@ def audited(model, count=40, darker=1, each_class=50):
     for number in range(count):
         pixels = noise(number // 2) // (darker if number % 2 else 1)
         pixels[0, 0, 0] = number
-        cases.append(Case("", pixels, f"{number:03}", number % 2, "test", ""))
+        cases.append(Case("", pixels, f"{number:03}", number % 2, "test", str(number)))
     broken = replace(cases[0], photo=b"no photo", digest="999")
     return audit.audit(
         model, Dataset("", (broken, *cases[::-1]), synthetic=True), "test", Workspace(), each_class

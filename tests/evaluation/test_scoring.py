@@ -11,7 +11,7 @@ from tests.makers import dataset, noise
 
 def evaluation(labels, results):
     return Evaluation(
-        dataset([noise(0)] * len(labels), labels, ["test"] * len(labels)).cases, results
+        dataset(list(map(noise, range(len(labels)))), labels, ["test"] * len(labels)).cases, results
     )
 
 
@@ -80,7 +80,15 @@ def test_every_figure_and_interval_of_the_json(mixed):
         **{"tp": 2, "fp": 1, "tn": 3, "fn": 2, "unclear": 0, "unusable": 1},
         **{name: each.value for name, each in expected.items()},
         "intervals": {name: [each.low, each.high] for name, each in expected.items()},
-        **{"photos": 9, "left_out": 3, "synthetic": True, "further_classes": {"acne": acne}},
+        **{
+            "photos": 9,
+            "seen": 0,
+            "shared": 0,
+            "copies": 0,
+            "left_out": 3,
+            "synthetic": True,
+            "further_classes": {"acne": acne},
+        },
     }
 
 

@@ -145,12 +145,14 @@ def test_few_people_are_never_shown(command, tmp_path):
     assert (code, "recognised" in err, (tmp_path / "p-out.onnx").exists()) == (2, True, False)
 
 
-def test_a_model_file_does_not_grow_with_its_training_photos():
+def test_a_model_file_grows_by_a_digest_and_no_photo():
     few = demo().edited({case.name: None for case in demo().cases[::2]})
     workspace = rosacea.Workspace()
     sizes = [len(rosacea.train(data, workspace=workspace).to_onnx()) for data in (few, demo())]
     assert (
-        abs(sizes[0] - sizes[1]) < 1000 < len(saved(decoding.decode(demo().cases[0].photo), "JPEG"))
+        abs(sizes[1] - sizes[0] - 66 * 16)
+        < 1000
+        < len(saved(decoding.decode(demo().cases[0].photo), "JPEG"))
     )
 
 
