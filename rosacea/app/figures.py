@@ -64,7 +64,8 @@ def curves(evaluation: "Evaluation", chosen: "Evaluation") -> tuple[Chart, Chart
 
     false_alarms, hits, _ = roc_curve(*evaluation.scored)
     precision, recall, _ = precision_recall_curve(*evaluation.scored)
-    tp, fp, tn, fn = (chosen.counts[name] for name in ("tp", "fp", "tn", "fn"))
+    (_, unclear_normal, fp, _), (_, unclear_rosacea, tp, _) = chosen.matrix[:2].tolist()
+    tn, fn = chosen.counts["tn"] + unclear_normal, chosen.counts["fn"] + unclear_rosacea
 
     def curve(name: str, x: Any, y: Any, at: tuple[float, float], across: str, up: str) -> Chart:
         traces = [

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
 from rosacea.build.data import FITTED, LOOKALIKES, ORDINARY, REAL_ROSACEA, UNTOUCHED
+from rosacea.build.photos import Photos
 from rosacea.build.training import Trained, fit
 from rosacea.build.variations import Variation, plain, redness
 from rosacea.build.variations.confounds import CONFOUNDS, POOR_COPIES, TURNS
@@ -23,36 +24,32 @@ SOURCES = [*((name,) for name in (*ORDINARY[:4], *REAL_ROSACEA)), ORDINARY[4:]]
 """The two lighting sets are one source."""
 
 
-def share(members: np.ndarray | Sequence[bool]) -> str:
-    count = int(np.sum(members))
-    estimate = metrics.proportion(count, len(members))
-    return f"{count} = {estimate.percent()}" if estimate else "–"
+def share(members: np.ndarray | Sequence[bool], cases: Sequence[Case]) -> str:
+    estimate = metrics.share(members, [case.person for case in cases])
+    return f"{int(np.sum(members))} = {estimate.percent()}" if estimate else "–"
 
 
-def counted(outcomes: np.ndarray) -> dict[str, object]:
+def counted(outcomes: np.ndarray, cases: Sequence[Case]) -> dict[str, object]:
     return {
         "photos": len(outcomes),
-        "flagged": share(outcomes == FLAGGED),
-        "cleared": share(outcomes == CLEARED),
+        "flagged": share(outcomes == FLAGGED, cases),
+        "cleared": share(outcomes == CLEARED, cases),
         "unclear": int(np.sum(outcomes == UNCLEAR)),
         "unusable": int(np.sum(outcomes == UNUSABLE)),
     }
 
 
 def untouched(trained: Trained) -> Rows:
+    sets = {name: trained.photos.of(name) for name in UNTOUCHED}
     return [
-        {"set": name, **counted(trained.outcomes(trained.photos.of(name)))} for name in UNTOUCHED
+        {"set": name, **counted(trained.outcomes(cases), cases)} for name, cases in sets.items()
     ]
 
 
 def by_set(trained: Trained) -> Rows:
     photos = trained.photos
     names = [*FITTED, *(name for name in photos.sets if name not in (*FITTED, *UNTOUCHED))]
-    outcomes = {name: trained.outcomes(photos.of(name)) for name in names}
-    return [
-        *({"set": name, **counted(each)} for name, each in outcomes.items()),
-        *_totals(outcomes),
-    ]
+    return _with_totals(photos, {name: trained.outcomes(photos.of(name)) for name in names})
 
 
 def by_source(trained: Trained) -> Rows:
@@ -60,27 +57,26 @@ def by_source(trained: Trained) -> Rows:
     for names in SOURCES:
         model = fit(photos, photos.of(*names))
         for name in names:
-            outcomes[name] = np.array(
-                [r.outcome for r in model.decide(photos.measured(photos.of(name)))]
-            )
-    return [
-        *({"set": name, **counted(each)} for name, each in outcomes.items()),
-        *_totals(outcomes),
-    ]
+            results = model.decide(photos.measured(photos.of(name)))
+            outcomes[name] = np.array([result.outcome for result in results])
+    return _with_totals(photos, outcomes)
 
 
-def _totals(outcomes: dict[str, np.ndarray]) -> Rows:
+def _with_totals(photos: Photos, outcomes: dict[str, np.ndarray]) -> Rows:
     rosacea = np.concatenate([outcomes[name] for name in REAL_ROSACEA])
-    means = [
-        np.mean([np.mean(outcomes[name] == o) for name in ORDINARY]) for o in (FLAGGED, CLEARED)
-    ]
-    ordinary = counted(np.concatenate([outcomes[name] for name in ORDINARY]))
+    ordinary = counted(np.concatenate([outcomes[name] for name in ORDINARY]), photos.of(*ORDINARY))
+    equally = {
+        title: f"{np.mean([np.mean(outcomes[name] == outcome) for name in ORDINARY]):.1%}"
+        for title, outcome in (("flagged", FLAGGED), ("cleared", CLEARED))
+    }
     return [
-        {"set": "all real rosacea that is judged", **counted(rosacea[rosacea != UNUSABLE])},
+        *({"set": name, **counted(each, photos.of(name))} for name, each in outcomes.items()),
+        {
+            "set": "all real rosacea that is judged",
+            **counted(rosacea[rosacea != UNUSABLE], photos.usable(*REAL_ROSACEA)),
+        },
         {"set": "all ordinary", **ordinary},
-        {"set": "the same, each set weighted equally"}
-        | dict.fromkeys(ordinary)
-        | {"flagged": f"{means[0]:.1%}", "cleared": f"{means[1]:.1%}"},
+        {"set": "the same, each set weighted equally", **dict.fromkeys(ordinary), **equally},
     ]
 
 
@@ -91,9 +87,14 @@ def by_group(trained: Trained) -> Rows:
         outcomes = trained.outcomes(cases)
         for group in sorted({pair for case in cases for pair in case.groups.items()}):
             members = np.array([group in case.groups.items() for case in cases])
-            if len({case.person for case in np.array(cases)[members]}) >= FEWEST_PEOPLE:
+            chosen = list(compress(cases, members))
+            if len({case.person for case in chosen}) >= FEWEST_PEOPLE:
                 rows.append(
-                    {"set": names[0], "group": ": ".join(group), **counted(outcomes[members])}
+                    {
+                        "set": names[0],
+                        "group": ": ".join(group),
+                        **counted(outcomes[members], chosen),
+                    }
                 )
     return rows
 
@@ -101,8 +102,9 @@ def by_group(trained: Trained) -> Rows:
 def lookalikes(trained: Trained) -> Rows:
     rows = []
     for title, names in {"look-alikes": LOOKALIKES, "real rosacea": REAL_ROSACEA}.items():
-        flagged = [r for r in trained.results(trained.photos.of(*names)) if r.outcome == FLAGGED]
-        marked = share([result.reason == Reason.LOOKALIKE for result in flagged])
+        cases = trained.photos.of(*names)
+        flagged = list(compress(cases, trained.outcomes(cases) == FLAGGED))
+        marked = share([r.reason == Reason.LOOKALIKE for r in trained.results(flagged)], flagged)
         rows.append(
             {"photos of": title, "flagged": len(flagged), "with the reason lookalike": marked}
         )
@@ -117,7 +119,7 @@ def skin_tone(trained: Trained) -> Rows:
         for group in ("Black", "White"):
             cases = [case for case in everyday if case.groups["group"] == group]
             outcomes = _after(trained, cases, f"flushed {strength}", redness.flushed(strength))
-            row[f"{group}, of {len(cases)}"] = share(outcomes == FLAGGED)
+            row[f"{group}, of {len(cases)}"] = share(outcomes == FLAGGED, cases)
         rows.append(row)
     return rows
 
@@ -139,7 +141,7 @@ def same_person(trained: Trained) -> Rows:
             {
                 "what varies": what,
                 "people": len(people),
-                "photos with the person's usual outcome": share(usual),
+                "photos with the person's usual outcome": share(usual, cases),
                 "pairs": len(pairs),
                 "same outcome": f"{np.mean([len(pair) == 1 for pair in pairs]):.1%}",
                 "opposite verdicts": f"{pairs.count({CLEARED, FLAGGED}) / len(pairs):.1%}",
@@ -152,7 +154,8 @@ def poor_copies(trained: Trained) -> Rows:
     cases = trained.photos.usable(*REAL_ROSACEA)
     trials = {"nothing": plain(np.copy), **POOR_COPIES}
     return [
-        {"change": name, **counted(_after(trained, cases, name, v))} for name, v in trials.items()
+        {"change": name, **counted(_after(trained, cases, name, v), cases)}
+        for name, v in trials.items()
     ]
 
 
@@ -166,9 +169,9 @@ def stability(trained: Trained) -> Rows:
             {
                 "change": name,
                 f"reversed, of {decided.sum()} verdicts": share(
-                    (after == FLAGGED - before)[decided]
+                    (after == FLAGGED - before)[decided], list(compress(cases, decided))
                 ),
-                f"changed, of {len(cases)} outcomes": share(after != before),
+                f"changed, of {len(cases)} outcomes": share(after != before, cases),
             }
         )
     return rows
@@ -186,7 +189,11 @@ def confounds(trained: Trained) -> Rows:
         moves = [b.score - a.score for a, b in pairs if a.score is not None and b.score is not None]
         outcomes = np.array([result.outcome for result in results])
         rows.append(
-            {"put on": name, **counted(outcomes), "mean change of score": f"{np.mean(moves):+.3f}"}
+            {
+                "put on": name,
+                **counted(outcomes, cases),
+                "mean change of score": f"{np.mean(moves):+.3f}",
+            }
         )
     return rows
 
@@ -200,10 +207,10 @@ def obstacles(trained: Trained) -> Rows:
             {
                 "obstacle": name,
                 f"refused, of all {len(red) + len(plain_faces)}": share(
-                    np.r_[red, plain_faces] == UNUSABLE
+                    np.r_[red, plain_faces] == UNUSABLE, rosacea + ordinary
                 ),
-                f"cleared, of {len(red)} with rosacea": share(red == CLEARED),
-                f"flagged, of {len(plain_faces)} ordinary": share(plain_faces == FLAGGED),
+                f"cleared, of {len(red)} with rosacea": share(red == CLEARED, rosacea),
+                f"flagged, of {len(plain_faces)} ordinary": share(plain_faces == FLAGGED, ordinary),
             }
         )
     return rows
@@ -220,7 +227,8 @@ def even_redness(trained: Trained) -> Rows:
         changes.lit(*np.exp(-0.4 * paint.BLOOD))
     )
     return [
-        {"reddened": name, **counted(_after(trained, cases, name, v))} for name, v in trials.items()
+        {"reddened": name, **counted(_after(trained, cases, name, v), cases)}
+        for name, v in trials.items()
     ]
 
 

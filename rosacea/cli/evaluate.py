@@ -7,7 +7,7 @@ from rosacea.cli import options
 from rosacea.core import files, tables
 from rosacea.core.errors import RosaceaError
 from rosacea.evaluation import runs
-from rosacea.evaluation.scoring import Evaluation
+from rosacea.evaluation.scoring import PREDICTIVE, Evaluation
 from rosacea.methods.base import Method
 
 
@@ -22,8 +22,10 @@ def run(args: Namespace) -> None:
     data = options.dataset(args, workspace)
     if args.cases:
         options.protect_inputs(args, args.cases, data.inputs)
-    if args.by and args.by not in data.group_names:
-        raise RosaceaError(f"There is no group column {args.by!r}. There are: {data.group_names}.")
+    if missing := [column for column in args.by if column not in data.group_names]:
+        raise RosaceaError(
+            f"There is no group column {missing[0]!r}. There are: {data.group_names}."
+        )
 
     if isinstance(subject, Method) and args.folds is not None:
         split, result = "out of fold", runs.cross_validate(subject, data, workspace, args.folds)
@@ -39,24 +41,28 @@ def run(args: Namespace) -> None:
     if args.threshold is not None:
         result = result.at(args.threshold)
 
-    groups = result.by(args.by) if args.by else {}
-    predictive = result.predictive_values(args.prevalence) if args.prevalence else {}
+    groups = {
+        value if args.json and len(args.by) == 1 else f"{column} = {value}": each
+        for column in args.by
+        for value, each in result.by(column).items()
+    }
     if args.json:
-        by = {"by": {value: each.to_dict() for value, each in groups.items()}} if groups else {}
-        print(json.dumps({**result.to_dict(), "split": split, **predictive, **by}))
+        by = {"by": {name: each.to_dict() for name, each in groups.items()}} if groups else {}
+        print(json.dumps({**result.to_dict(args.prevalence), "split": split, **by}))
     else:
-        print(f"{tables.printable(data.title)}, {split}: {_report(result)}")
-        if any(result.skipped):
-            print(f"\n{result.skipped}")
-        for name, value in predictive.items():
-            print(f"{name.replace('_', ' ')}: {'–' if value is None else f'{value:.3f}'}")
-        for group, each in groups.items():
-            print(f"\n{tables.printable(f'{args.by} = {group}')}: {_report(each)}")
+        print(f"{tables.printable(data.title)}, {split}: {_report(result, args.prevalence)}")
+        for note in filter(None, [str(result.skipped), PREDICTIVE if args.prevalence else ""]):
+            print(f"\n{note}")
+        for name, each in groups.items():
+            print(f"\n{tables.printable(name)}: {_report(each)}")
     if args.cases:
         files.write(args.cases, tables.to_csv(result.rows()))
 
 
-def _report(result: Evaluation) -> str:
+def _report(result: Evaluation, prevalence: float | None = None) -> str:
     matrix = [{"label": name, **counts} for name, counts in result.outcomes().items()]
-    figures = [{"metric": name, "value (95% interval)": e} for name, e in result.metrics.items()]
+    figures = [
+        {"metric": name, "value (95% interval)": e}
+        for name, e in result.figures(prevalence).items()
+    ]
     return f"{len(result.cases)} photos\n\n{tables.to_text(matrix)}\n\n{tables.to_text(figures)}"

@@ -119,7 +119,13 @@ def parser() -> argparse.ArgumentParser:
     evaluate.add_argument(
         "--cases", type=Path, metavar="FILE.csv", help="write each photo's result"
     )
-    evaluate.add_argument("--by", metavar="COLUMN", help="also give the figures by this CSV column")
+    evaluate.add_argument(
+        "--by",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="also give the figures by this CSV column",
+    )
     evaluate.add_argument(
         "--threshold", type=float, help="decide at this score, with no unclear band"
     )

@@ -71,6 +71,7 @@ class Audit:
 @dataclass(frozen=True)
 class _Trial:
     label: int
+    person: str
     outcome: Outcome
     changed: dict[str, Outcome]
     without_skin: Outcome | None
@@ -114,6 +115,7 @@ def _trial(model: Model, case: Case, workspace: Workspace) -> _Trial | None:
     changed, painted = others[: len(CHANGES)], others[len(CHANGES) :]
     return _Trial(
         case.label,
+        case.person,
         outcome,
         dict(zip(CHANGES, changed, strict=True)) if outcome in VERDICTS else {},
         painted[0] if painted and outcome == Outcome.RESEMBLES_ROSACEA else None,
@@ -149,7 +151,11 @@ def _stability(trials: list[_Trial]) -> Finding:
     )
     if withheld[most]:
         sentence += f" At worst ({most}), {withheld[most]} become unclear or unusable."
-    values = {name: e for name, n in counts.items() if (e := metrics.proportion(n, len(judged)))}
+    values = {
+        name: e
+        for name, n in counts.items()
+        if (e := metrics.proportion(n, len(judged), [t.person for t in judged]))
+    }
     return Finding(
         "Same face, other photo", sentence, passed, True, "verdicts reversed", MOST_REVERSED, values
     )
@@ -158,7 +164,9 @@ def _stability(trials: list[_Trial]) -> Finding:
 def _without_skin(trials: list[_Trial]) -> Finding:
     outcomes = [trial.without_skin for trial in trials if trial.without_skin is not None]
     still = outcomes.count(Outcome.RESEMBLES_ROSACEA)
-    share = metrics.proportion(still, len(outcomes))
+    share = metrics.proportion(
+        still, len(outcomes), [t.person for t in trials if t.without_skin is not None]
+    )
     passed = bool(share and share.value <= MOST_WITHOUT_SKIN)
     sentence = (
         f"With the skin painted over, {still} of {len(outcomes)} flagged rosacea photos "
@@ -185,7 +193,13 @@ def _shortcuts(trials: list[_Trial]) -> Finding:
     values = {
         name: max(either)
         for name, column in zip(PROPERTIES, columns, strict=True)
-        if (either := [e for sign in (1, -1) if (e := metrics.auc(labels, sign * column))])
+        if (
+            either := [
+                e
+                for sign in (1, -1)
+                if (e := metrics.auc(labels, sign * column, [t.person for t in located]))
+            ]
+        )
     }
     strong = [f"{name} (AUC {e.value:.2f})" for name, e in values.items() if e.value >= SEPARATES]
     sentence = (

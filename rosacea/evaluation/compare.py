@@ -1,5 +1,6 @@
 """The paper's Tables I and II and Figures 1 and 2, with the screening model as a further row."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -98,7 +99,11 @@ class Comparison:
             "method": name,
             "tp/fp": f"{counts['tp']}/{counts['fp']}",
             "no verdict": counts["unclear"] + counts["unusable"],
-            **{metric: e for metric, e in evaluation.metrics.items() if metric != "specificity"},
+            **{
+                metric: e
+                for metric, e in evaluation.metrics.items()
+                if metric in ("accuracy", "recall", "precision", "f1", "auc")
+            },
             "p": None if p is None else f"{p:.2g}",
             "seconds": f"{self.runs[name].seconds:.1f}",
         }
@@ -113,11 +118,11 @@ def compare(methods: Sequence[Method], data: Dataset, workspace: Workspace) -> C
 
 
 def mcnemar(first: Evaluation, second: Evaluation) -> float:
-    """The exact paired test of whether two methods are right equally often."""
-    wins, losses = (
-        int((first.right & ~second.right).sum()),
-        int((second.right & ~first.right).sum()),
-    )
+    """The exact paired test of whether two methods are right equally often, by person."""
+    margins = Counter[str]()
+    for person, ours, theirs in zip(first.people, first.right, second.right, strict=True):
+        margins[person] += int(ours) - int(theirs)
+    wins, losses = sum(m > 0 for m in margins.values()), sum(m < 0 for m in margins.values())
     return float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
 
 

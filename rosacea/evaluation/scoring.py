@@ -11,8 +11,14 @@ from rosacea.core.errors import RosaceaError
 from rosacea.core.results import CLASSES, NORMAL, ROSACEA, VERDICTS, Outcome, Reason, Result
 from rosacea.datasets.dataset import Case, labels_of
 from rosacea.evaluation import metrics
+from rosacea.evaluation.bands import banded, in_order
 from rosacea.evaluation.metrics import Estimate
 from rosacea.evaluation.selection import Skipped
+
+PREDICTIVE = (
+    "The positive predictive value follows from recall and the false alarm rate, and the negative "
+    "from specificity and the false clear rate. A photo without a verdict is in neither."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +61,11 @@ class Evaluation:
         return {"tp": tp, "fp": fp, "tn": tn, "fn": fn, "unclear": unclear, "unusable": unusable}
 
     @property
+    def people(self) -> np.ndarray:
+        """The person in each normal or rosacea photo."""
+        return np.array([case.person for case, _ in self._counted])
+
+    @property
     def right(self) -> np.ndarray:
         """Whether each normal or rosacea photo got the verdict of its label."""
         return np.array([r.outcome == VERDICTS[case.label] for case, r in self._counted], bool)
@@ -68,15 +79,26 @@ class Evaluation:
     @cached_property
     def metrics(self) -> dict[str, Estimate | None]:
         """Each figure with its 95% interval, or None where there is nothing to count."""
-        tp, fp, tn = (self.counts[name] for name in ("tp", "fp", "tn"))
-        normal, rosacea = self.matrix[[NORMAL, ROSACEA]].sum(axis=1).tolist()
+        labels = labels_of([case for case, _ in self._counted])
+        people = self.people
+        outcomes = np.array([result.outcome for _, result in self._counted])
+        usable = np.array([result.score is not None for _, result in self._counted], bool)
+        normal, rosacea = labels == NORMAL, labels == ROSACEA
+        cleared, flagged = (outcomes == verdict for verdict in VERDICTS)
+
+        def share(members: np.ndarray, among: np.ndarray) -> Estimate | None:
+            return metrics.share(members[among], people[among])
+
+        hits, either = int(np.sum(flagged & rosacea)), flagged | rosacea
         return {
-            "accuracy": metrics.proportion(tp + tn, normal + rosacea),
-            "recall": metrics.proportion(tp, rosacea),
-            "precision": metrics.proportion(tp, tp + fp),
-            "f1": metrics.f1(tp, fp + rosacea - tp),
-            "specificity": metrics.proportion(tn, normal),
-            "auc": metrics.auc(*self.scored),
+            "accuracy": share(self.right, normal | rosacea),
+            "recall": share(flagged, rosacea),
+            "precision": share(rosacea, flagged),
+            "f1": metrics.f1(hits, int(either.sum()) - hits, people[either]),
+            "specificity": share(cleared, normal),
+            "auc": metrics.auc(*self.scored, people[usable]),
+            "false_alarm_rate": share(flagged, normal),
+            "false_clear_rate": share(cleared, rosacea),
         }
 
     def cell(self, label: int, outcome: int) -> list[tuple[Case, Result]]:
@@ -88,10 +110,11 @@ class Evaluation:
         return _worst_first([(c, r) for c, r in self._counted if r.outcome != VERDICTS[c.label]])
 
     def by(self, group: str) -> dict[str, "Evaluation"]:
-        """An evaluation for each value of a group column."""
+        """An evaluation for each value of a group column, or each band of a column of numbers."""
         members: dict[str, list[tuple[Case, Result]]] = {}
-        for case, result in self:
-            members.setdefault(case.groups.get(group, "(none)"), []).append((case, result))
+        values = banded([case.groups.get(group, "(none)") for case in self.cases])
+        for value, pair in zip(values, self, strict=True):
+            members.setdefault(value, []).append(pair)
         return {
             value: replace(
                 self,
@@ -100,7 +123,7 @@ class Evaluation:
                 left_out=0,
                 skipped=Skipped(),
             )
-            for value, pairs in sorted(members.items())
+            for value, pairs in sorted(members.items(), key=lambda item: in_order(item[0]))
         }
 
     def at(self, threshold: float) -> "Evaluation":
@@ -116,19 +139,23 @@ class Evaluation:
 
         return replace(self, results=[decided(result) for result in self.results])
 
-    def predictive_values(self, prevalence: float) -> dict[str, float | None]:
-        """The shares of the cleared and of the flagged that are right, at this prevalence."""
-        rows = self.matrix[[NORMAL, ROSACEA]]
-        totals = rows.sum(axis=1, keepdims=True)
-        shares = rows / np.maximum(totals, 1) * [[1 - prevalence], [prevalence]]
+    def predictive_values(self, prevalence: float) -> dict[str, Estimate | None]:
+        """The shares of the cleared and of the flagged that are right, at this prevalence.
 
-        def share_right(label: int) -> float | None:
-            called = shares[:, VERDICTS[label]]
-            return float(called[label] / called.sum()) if totals.all() and called.any() else None
+        They follow from four of `metrics`, since a photo without a verdict is in neither.
+        """
+
+        def value(right: str, wrong: str, share: float) -> Estimate | None:
+            rates = self.metrics[right], self.metrics[wrong]
+            return (
+                metrics.predictive_value(rates[0], rates[1], share)
+                if rates[0] and rates[1]
+                else None
+            )
 
         return {
-            "negative_predictive_value": share_right(NORMAL),
-            "positive_predictive_value": share_right(ROSACEA),
+            "negative_predictive_value": value("specificity", "false_clear_rate", 1 - prevalence),
+            "positive_predictive_value": value("recall", "false_alarm_rate", prevalence),
         }
 
     def outcomes(self) -> dict[str, dict[str, int]]:
@@ -138,8 +165,11 @@ class Evaluation:
             for name, counts in zip(self.classes, self.matrix.tolist(), strict=True)
         }
 
-    def to_dict(self) -> dict[str, Any]:
-        estimates = self.metrics.items()
+    def figures(self, prevalence: float | None = None) -> dict[str, Estimate | None]:
+        return self.metrics | (self.predictive_values(prevalence) if prevalence else {})
+
+    def to_dict(self, prevalence: float | None = None) -> dict[str, Any]:
+        estimates = self.figures(prevalence).items()
         further = {name: row for name, row in self.outcomes().items() if name not in CLASSES}
         return {
             **self.counts,

@@ -97,9 +97,11 @@ def test_every_view_works_on_a_phone(hosted, visit, axe):
     page = visit(f"{hosted.url}/researcher", PHONE)
     expect(page.get_by_role("button", name="Open case").first).to_be_visible()
     assert axe(page) == []
+    own_figures = page.locator(".figures").inner_text()
     view("Threshold")
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     expect(page.get_by_text("of those flagged have rosacea")).to_be_visible()
+    expect(page.locator(".figures:visible")).to_have_text(own_figures, use_inner_text=True)
     view("Groups and folds")
     page.get_by_role("button", name="Cross-validate").click()
     expect(

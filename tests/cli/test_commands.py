@@ -214,3 +214,11 @@ def test_results_are_never_read_as_labels_and_never_overwrite_them(command, tmp_
     ):
         assert command("evaluate", tmp_path, *arguments)[0] == 2
     assert (tmp_path / "labels.csv").read_bytes() == labels
+
+
+def test_several_group_columns_are_all_reported(command):
+    found = json.loads(
+        command("evaluate", "demo", "--by", "skin tone", "--by", "redness", "--json")[1]
+    )["by"]
+    assert sum(each["photos"] for each in found.values()) == 2 * len(demo().split("test"))
+    assert found["redness = none"]["synthetic"] and found["skin tone = dark"]["synthetic"]

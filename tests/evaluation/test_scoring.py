@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -37,7 +39,7 @@ def test_a_photo_without_a_verdict_is_a_miss():
     assert {name: figures[name] for name in expected} == pytest.approx(expected)
     assert [result.score for _, result in found.mistakes()] == [-3, 0.5, 0.01, 0.01, None]
     assert found.at(0.7).counts == {"tp": 2, "fp": 0, "tn": 4, "fn": 2, "unclear": 0, "unusable": 1}
-    assert found.predictive_values(0.1)["positive_predictive_value"] == pytest.approx(
+    assert found.predictive_values(0.1)["positive_predictive_value"].value == pytest.approx(
         0.04 / (0.04 + 0.225)
     )
 
@@ -74,6 +76,8 @@ def test_every_figure_and_interval_of_the_json(mixed):
         "f1": metrics.f1(2, 4),
         "specificity": metrics.proportion(3, 4),
         "auc": metrics.auc(np.repeat([0, 1], 4), np.array([-2, -1, -3, 4, 5, -6, 1, -7])),
+        "false_alarm_rate": metrics.proportion(1, 4),
+        "false_clear_rate": metrics.proportion(2, 5),
     }
     acne = {"resembles_normal": 1, "unclear": 0, "resembles_rosacea": 1, "unusable": 0}
     assert mixed.to_dict() == {
@@ -115,7 +119,7 @@ def test_a_score_at_the_threshold_is_not_flagged():
 
 
 def test_predictive_values_follow_bayes(mixed):
-    assert mixed.predictive_values(0.2) == pytest.approx(
+    assert {name: e.value for name, e in mixed.predictive_values(0.2).items()} == pytest.approx(
         {
             "negative_predictive_value": 0.6 / (0.6 + 0.08),
             "positive_predictive_value": 0.08 / (0.08 + 0.2),
@@ -123,9 +127,9 @@ def test_predictive_values_follow_bayes(mixed):
     )
     assert set(evaluation([1], [Result.of_score(1)]).predictive_values(0.2).values()) == {None}
     uneven = evaluation([0, 0, 1], [Result.of_score(1)] * 3)
-    assert uneven.predictive_values(0.2)["positive_predictive_value"] == pytest.approx(0.2)
+    assert uneven.predictive_values(0.2)["positive_predictive_value"].value == pytest.approx(0.2)
     nobody_flagged = evaluation([0, 1], [Result.of_score(-1)] * 2)
-    assert list(nobody_flagged.predictive_values(0.2).values()) == [0.8, None]
+    assert [e and e.value for e in nobody_flagged.predictive_values(0.2).values()] == [0.8, None]
 
 
 def test_a_row_for_each_photo(mixed):
@@ -136,3 +140,40 @@ def test_a_row_for_each_photo(mixed):
         **{"reason": None, "split": "val"},
     }
     assert (rows[8]["reason"], rows[8]["similarity_normal"]) == ("blurred", None)
+
+
+def test_a_predictive_values_interval_pairs_the_opposite_ends(mixed):
+    recall, alarms = mixed.metrics["recall"], mixed.metrics["false_alarm_rate"]
+    assert mixed.to_dict(0.5)["intervals"]["positive_predictive_value"] == pytest.approx(
+        [recall.low / (recall.low + alarms.high), recall.high / (recall.high + alarms.low)]
+    )
+
+
+def test_more_photos_of_the_same_people_narrow_no_interval(mixed):
+    repeated = replace(mixed, cases=list(mixed.cases) * 5, results=list(mixed.results) * 5)
+    for name, estimate in mixed.metrics.items():
+        assert repeated.metrics[name] == pytest.approx(estimate)
+    assert mcnemar(repeated, repeated.at(99)) == mcnemar(mixed, mixed.at(99))
+
+
+def test_intervals_cover_the_truth_where_people_repeat():
+    random, covered = np.random.default_rng(0), []
+    for _ in range(400):
+        people = np.repeat(np.arange(15), random.integers(1, 9, 15))
+        found = metrics.share((random.random(15) < 0.7)[people], people)
+        covered.append(found.low < 0.7 < found.high)
+    assert np.mean(covered) > 0.93
+
+
+def test_a_column_of_numbers_is_reported_in_bands(mixed):
+    ages = ["8", "19", "20", "25.5", "31", "44", "58", "63", "71", "unknown", "70"]
+    cases = [
+        replace(case, groups={"age": age}) for case, age in zip(mixed.cases, ages, strict=True)
+    ]
+    found = {name: len(each.cases) for name, each in replace(mixed, cases=cases).by("age").items()}
+    assert list(found.items())[:3] == [
+        ("0 to under 10", 1),
+        ("10 to under 20", 1),
+        ("20 to under 30", 2),
+    ]
+    assert list(found.items())[-2:] == [("70 to under 80", 2), ("unknown", 1)]

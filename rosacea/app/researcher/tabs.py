@@ -12,7 +12,7 @@ from rosacea.evaluation import runs
 from rosacea.evaluation.audit import audit
 from rosacea.evaluation.health import health
 from rosacea.evaluation.runs import Run
-from rosacea.evaluation.scoring import Evaluation
+from rosacea.evaluation.scoring import PREDICTIVE, Evaluation
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import FRAMING
 from rosacea.photos import resizing
@@ -32,6 +32,7 @@ def threshold(number: int, run: Run, split: str) -> None:
         st.write("Curves need usable photos of both classes in this split.")
         return
     reach = float(f"{1.1 * np.abs(scores).max() or 1:.2g}")
+    own = not st.toggle("Decide at one threshold, with no unclear band", key=f"plain {number}")
     left, right = st.columns(2)
     at = left.slider(
         "Flag a score above",
@@ -40,19 +41,20 @@ def threshold(number: int, run: Run, split: str) -> None:
         0.0,
         reach / 200,
         "%.3g",
-        key=f"threshold {number} {split}",
+        f"threshold {number} {split}",
+        disabled=own,
     )
     prevalence = right.slider("Share of people with rosacea", 1, 99, 5, format="%d%%")
-    chosen = evaluation.at(at)
+    chosen = evaluation if own else evaluation.at(at)
     jobs.show("figures", chosen)
     cleared, flagged = (
-        "–" if v is None else f"{v:.1%}"
-        for v in chosen.predictive_values(prevalence / 100).values()
+        e.percent() if e else "–" for e in chosen.predictive_values(prevalence / 100).values()
     )
     st.write(
         f"At this prevalence, **{flagged}** of those flagged have rosacea, "
         f"and **{cleared}** of those cleared do not."
     )
+    st.caption(PREDICTIVE)
     for column, chart in zip(st.columns(2), figures.curves(evaluation, chosen), strict=True):
         column.plotly_chart(**chart)
 
