@@ -19,7 +19,7 @@ from rosacea.core.results import LOOKALIKE
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import labels_of, people_by_class
 from rosacea.graph import tracing
-from rosacea.methods.screening import with_evidence
+from rosacea.methods import evidence
 from rosacea.modelfile import sealing
 from rosacea.modelfile.card import Card, short_digests
 from rosacea.photos import encoding
@@ -46,15 +46,17 @@ def card(trained: Trained) -> Card:
         photos=np.bincount(labels_of(fitted)).tolist(),
         people=people_by_class(fitted, model.card.classes),
     )
-    return with_evidence(
-        replace(
-            details,
-            mean_faces={k: encoding.to_base64(v) for k, v in means.items()},
-            notes=[LICENCE],
-            trained_on=short_digests(photos.of(*FITTED)),
+    details = replace(
+        details,
+        mean_faces={name: encoding.to_base64(face) for name, face in means.items()},
+        notes=[LICENCE],
+        trained_on=short_digests(photos.of(*FITTED)),
+    )
+    return evidence.with_outcomes(
+        evidence.with_scores(
+            details, {name: trained.scores(cases) for name, cases in kinds.items()}
         ),
-        {kind: trained.outcomes(cases) for kind, cases in kinds.items()},
-        {name: trained.scores(kinds[name]) for name in details.classes},
+        {name: trained.outcomes(cases) for name, cases in kinds.items()},
         "photos of real people that the model did not learn from",
     )
 

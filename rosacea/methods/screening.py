@@ -14,10 +14,11 @@ from rosacea.classifier.decision import Fitted
 from rosacea.classifier.explanation import region_map, weight_maps
 from rosacea.classifier.similarity import score, templates, whitened_cosine
 from rosacea.core.paths import NUISANCE
-from rosacea.core.results import CLASSES, Outcome, Reason, Result
+from rosacea.core.results import CLASSES, NORMAL, ROSACEA, Outcome, Reason, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.folds import folds
+from rosacea.methods import evidence
 from rosacea.methods.base import Method, setting
 from rosacea.methods.measurements import Measured, measure, stacked
 from rosacea.modelfile import stored
@@ -29,6 +30,8 @@ from rosacea.photos.decoding import Original
 
 MEAN_FACE_PEOPLE = 200
 """More people than this no longer change how a mean face looks."""
+FEWEST_FOR_EVIDENCE = 5
+"""With fewer people in a class, a fold inside a fold has too few to fit."""
 
 
 class Start(NamedTuple):
@@ -47,7 +50,9 @@ class Screening(Method):
     is_screening = True
 
     shrinkage: float = setting(1.0, 0, 100, "times each feature's variance is added to itself")
-    false_alarms: float = setting(0.02, 0, 0.5, "share of held-out normal faces flagged, at most")
+    false_alarms: float = setting(
+        0.02, 0, 0.5, "share of normal faces to flag: an aim, not a bound"
+    )
 
     def fit(
         self, data: Dataset, workspace: Workspace, start: Start | None = None
@@ -60,63 +65,46 @@ class Screening(Method):
     def fit_measured(
         self, data: Dataset, train: Sequence[Case], every: Sequence[Measured], start: Start
     ) -> "ScreeningModel":
-        from rosacea.classifier import calibration
-
-        usable = np.array([not each.fault for each in every])
+        """Fit to cases that are measured already."""
+        usable = [not each.fault for each in every]
         cases, measured = list(compress(train, usable)), list(compress(every, usable))
         if all(case.label < len(CLASSES) for case in cases):
             data = data.without_further_classes()
-        card = self.card(
-            data, cases, features=start.model.card.features, regions=start.model.card.regions
-        )
+        source = start.model.card
+        card = self.card(data, cases, features=source.features, regions=source.regions)
+        fitted, scores = self.calibrated(cases, measured, start)
+        by_class = {name: scores[labels_of(cases) == n] for n, name in enumerate(data.classes)}
+        card = evidence.with_scores(replace(card, band=fitted.band.tolist()), by_class)
+        refused = [case for case, each in zip(train, every, strict=True) if each.fault]
+        return ScreeningModel(card, self, start, fitted, cases, measured, refused)
 
-        (x, even), labels = stacked(measured), labels_of(cases)
+    def calibrated(
+        self, cases: Sequence[Case], measured: Sequence[Measured], start: Start
+    ) -> tuple[Fitted, np.ndarray]:
+        """The fitted values for usable cases, and each one's score when it was held out."""
+        from rosacea.classifier import calibration
+
         weights, real = (
             np.array([c.weight for c in cases]),
             np.array([not c.simulated for c in cases]),
         )
-        samples = calibration.Samples(x, labels, weights, real)
+        samples = calibration.Samples(stacked(measured)[0], labels_of(cases), weights, real)
         fitted, held_out = calibration.fit(
             samples, folds(cases), start.nuisance, self.shrinkage, self.false_alarms
         )
-
-        outcomes = np.full(len(train), Outcome.UNUSABLE)
-        doubts = even > decision.EVEN_REDNESS, held_out.distance > fitted.familiar
-        outcomes[usable], _ = decision.outcomes(held_out.similarity, *doubts, fitted.band)
-        card = with_evidence(
-            replace(card, band=fitted.band.tolist()),
-            {name: outcomes[labels_of(train) == n] for n, name in enumerate(data.classes)},
-            {name: score(held_out.similarity[labels == n]) for n, name in enumerate(data.classes)},
-            "this model's training photos, each while it was held out",
-        )
-        return ScreeningModel(card, start.model, fitted, cases, measured)
-
-
-def with_evidence(
-    card: Card, outcomes: dict[str, np.ndarray], scores: dict[str, np.ndarray], source: str
-) -> Card:
-    """Record the outcomes and scores of held-out photos, given by the name of their class."""
-    reach = float(np.ceil(abs(np.concatenate([*scores.values()])).max() * 10) / 10) or 0.1
-    edges = np.linspace(-reach, reach, 31)
-    counts = {name: np.bincount(o, minlength=len(Outcome)).tolist() for name, o in outcomes.items()}
-    return replace(
-        card,
-        score_edges=edges.round(4).tolist(),
-        score_counts={name: np.histogram(s, edges)[0].tolist() for name, s in scores.items()},
-        # Nobody in the normal class need have been examined, so the card calls them ordinary.
-        evidence={"rosacea": counts.pop("rosacea"), "ordinary": counts.pop("normal"), **counts},
-        evidence_source=source,
-    )
+        return fitted, score(held_out.similarity)
 
 
 @dataclass(eq=False)
 class ScreeningModel(Model):
     card: Card
-    source: StoredModel
-    """The model whose graph measures the features."""
+    method: Screening
+    start: Start
     fitted: Fitted
     cases: Sequence[Case]
     measured: Sequence[Measured]
+    refused: Sequence[Case]
+    """The training photos that were unusable."""
 
     def decide(self, measured: Sequence[Measured]) -> list[Result]:
         usable = [each for each in measured if not each.fault]
@@ -138,10 +126,10 @@ class ScreeningModel(Model):
         ]
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
-        return self.decide(measure(cases, workspace, self.source))
+        return self.decide(measure(cases, workspace, self.start.model))
 
     def check_original(self, photo: Original, workspace: Workspace) -> Result:
-        seen = self.source.check_original(photo, workspace)
+        seen = self.start.model.check_original(photo, workspace)
         if not (face := seen.face):
             return seen
         [result] = self.decide([Measured(Reason.NONE, face.features, face.even_redness)])
@@ -150,7 +138,7 @@ class ScreeningModel(Model):
         return replace(result, face=replace(face, region_map=marked.round().astype(np.uint8)))
 
     def nearest(self, case: Case, workspace: Workspace, count: int = 4) -> list[Case]:
-        [measured] = measure([case], workspace, self.source)
+        [measured] = measure([case], workspace, self.start.model)
         if measured.fault:
             return []
         origin, whitening = self.fitted.origin, self.fitted.whitening
@@ -180,8 +168,29 @@ class ScreeningModel(Model):
             **{f"Discriminant: {kind}": image for kind, image in maps.items()},
         }
 
+    @cached_property
+    def _with_evidence(self) -> Card:
+        """Nested folds: each photo is judged by a fit whose means and band never saw its person."""
+        if min(self.card.people[NORMAL], self.card.people[ROSACEA]) < FEWEST_FOR_EVIDENCE:
+            return self.card
+        outcomes = np.empty(len(self.cases), int)
+        for held in folds(self.cases):
+            rest = list(compress(self.cases, ~held)), list(compress(self.measured, ~held))
+            fitted, _ = self.method.calibrated(*rest, self.start)
+            x, even = stacked(list(compress(self.measured, held)))
+            outcomes[held] = decision.decide(
+                x, even, fitted, layout.region_shares(self.card.features)
+            ).outcome
+        outcomes = np.append(outcomes, np.full(len(self.refused), Outcome.UNUSABLE))
+        labels = labels_of([*self.cases, *self.refused])
+        return evidence.with_outcomes(
+            self.card,
+            {name: outcomes[labels == n] for n, name in enumerate(self.card.classes)},
+            "this model's training photos, each judged by a fit that left its person out",
+        )
+
     def full_card(self) -> Card:
-        """The card with the mean faces, which take a moment to make."""
+        """The card with the evidence and the mean faces, which take a moment to make."""
         faces = {name: encoding.to_base64(face) for name, face in self.mean_faces.items()}
         notes = [
             f"The mean {name} face is left out: with fewer than {FEWEST_PEOPLE} people in it, "
@@ -189,12 +198,14 @@ class ScreeningModel(Model):
             for name in self.card.classes
             if name not in faces
         ]
-        return replace(self.card, mean_faces=faces, notes=[*self.card.notes, *notes])
+        return replace(self._with_evidence, mean_faces=faces, notes=[*self.card.notes, *notes])
 
     def to_onnx(self) -> bytes:
         import onnx
 
         from rosacea.modelfile import sealing
 
-        graph = sealing.with_fitted(onnx.load_model_from_string(self.source.to_onnx()), self.fitted)
+        graph = sealing.with_fitted(
+            onnx.load_model_from_string(self.start.model.to_onnx()), self.fitted
+        )
         return sealing.seal(graph, self.full_card())

@@ -179,13 +179,15 @@ def test_each_setting_takes_effect(retrained, workspace):
     ridged = rosacea.train(demo(), shrinkage=50.0, workspace=workspace)
     assert np.linalg.norm(ridged.fitted.whitening) < np.linalg.norm(retrained.fitted.whitening) / 3
     lenient = rosacea.train(demo(), false_alarms=0.3, workspace=workspace)
-    flagged = [m.card.evidence["ordinary"][Outcome.RESEMBLES_ROSACEA] for m in (retrained, lenient)]
-    assert flagged[0] <= 2 < 5 <= flagged[1] <= 0.3 * 66 + 1
+    flagged = [
+        m.full_card().evidence["ordinary"][Outcome.RESEMBLES_ROSACEA] for m in (retrained, lenient)
+    ]
+    assert flagged[0] + 3 <= flagged[1]
 
 
 def test_the_evidence_belongs_to_its_class(workspace):
     uneven = demo().edited({c.name: None for c in demo().cases if c.groups["redness"] == "mild"})
-    card = rosacea.train(uneven, workspace=workspace).card
+    card = rosacea.train(uneven, workspace=workspace).full_card()
     ordinary, rosacea_ = card.evidence["ordinary"], card.evidence["rosacea"]
     assert (sum(ordinary), sum(rosacea_)) == (66, 33)
     assert (np.argmax(ordinary), np.argmax(rosacea_)) == (
@@ -293,3 +295,9 @@ def test_a_folder_of_lookalikes_is_a_third_class(tmp_path):
     )
     found = rosacea.evaluate(None, tmp_path).to_dict()
     assert (found["photos"], sum(found["further_classes"]["lookalike"].values())) == (48, 16)
+
+
+def test_the_evidence_is_what_cross_validation_gives(retrained, workspace):
+    train = replace(demo(), cases=tuple(demo().split("train")))
+    ordinary, rosacea_ = runs.cross_validate(Screening(), train, workspace).matrix.tolist()
+    assert retrained.full_card().evidence == {"rosacea": rosacea_, "ordinary": ordinary}
