@@ -48,10 +48,11 @@ class PaperModel(TemplateModel):
         self.templates = templates(classifier.means_, classifier.whitening_)
 
     def results(self, query: Query, workspace: Workspace) -> list[Result]:
+        """The score is relative, since a saved model has the similarities only up to a factor."""
         similarities = self.classifier.similarity(self.basis.project(query, workspace)).tolist()
         return [
             Result.of_score(
-                rosacea - normal,
+                (rosacea - normal) / (abs(rosacea) + abs(normal) or 1),
                 similarities={"normal": normal, "rosacea": rosacea},
                 ratio=rosacea / normal if normal else None,
             )

@@ -149,6 +149,7 @@ def test_a_saved_pixel_model_keeps_its_decisions(name, tmp_path):
     before, after = (rosacea.evaluate(m, data).results for m in (trained, tmp_path / "model.onnx"))
     assert [r.outcome for r in after] == [r.outcome for r in before]
     assert [r.ratio or 0 for r in after] == pytest.approx([r.ratio or 0 for r in before], rel=1e-5)
+    assert [r.score for r in after] == pytest.approx([r.score for r in before], rel=1e-4, abs=1e-6)
     assert {r.similarity for r in after} == {None}
 
 

@@ -12,6 +12,14 @@ _OUTCOME = """
     flag = Cast <to = 7> (above)
     outcome = Mul(flag, two)
 """
+_RELATIVE = """
+    ratio = Div(rosacea, normal)
+    difference = Sub(rosacea, normal)
+    total = ReduceL1 <keepdims = 0> (sums)
+    tiny = Constant <value = double {1e-30}> ()
+    divisor = Max(total, tiny)
+    score = Div(difference, divisor)
+"""
 
 
 def two_templates(images: np.ndarray, offsets: np.ndarray, ratio: bool) -> onnx.ModelProto:
@@ -28,8 +36,7 @@ def two_templates(images: np.ndarray, offsets: np.ndarray, ratio: bool) -> onnx.
             first, second = Split <num_outputs = 2> (sums)
             normal = Squeeze(first)
             rosacea = Squeeze(second)
-            score = Sub(rosacea, normal)
-            {"ratio = Div(rosacea, normal)" if ratio else ""}
+            {_RELATIVE if ratio else "score = Sub(rosacea, normal)"}
             {_OUTCOME}
         }}""")
     stored = {"images": images.reshape(2, -1).astype(np.float32), "offsets": offsets.reshape(2, 1)}
