@@ -29,6 +29,8 @@ class Card:
     synthetic: bool = False
     notes: list[str] = field(default_factory=list)
     classes: list[str] = field(default_factory=lambda: list(CLASSES))
+    align: str = ""
+    """The DeepFace detector that cropped the training photos, and so crops new ones."""
     trained_on: list[str] = field(default_factory=list)
     """The start of each training photo's digest, sorted. A public page's model has none."""
 

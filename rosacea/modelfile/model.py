@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.modelfile.card import FEWEST_PEOPLE, Card
+from rosacea.photos import align
 from rosacea.photos.decoding import Original, Photo
 from rosacea.photos.opening import PhotoError
 
@@ -64,6 +65,10 @@ class Model(ABC):
                 "Judging photos", lambda case: self.check(case.photo, workspace).brief(), cases
             )
         )
+
+    def aligner(self, workspace: Workspace) -> Callable[[np.ndarray, int], np.ndarray] | None:
+        """The crop that the caller asks for, or else the one that the model was trained with."""
+        return workspace.align or (align.deepface(self.card.align) if self.card.align else None)
 
     def pictures(self) -> dict[str, np.ndarray]:
         """The class means and the discriminant, as uint8 images by caption."""

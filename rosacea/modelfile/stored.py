@@ -69,7 +69,9 @@ class StoredModel(Model):
     def check_original(self, photo: Original, workspace: Workspace) -> Result:
         if not self.is_screening:
             size = self._session.get_inputs()[0].shape[0]
-            out = self.run(resizing.squared(photo.pixels(photo.reduction()), size, workspace.align))
+            out = self.run(
+                resizing.squared(photo.pixels(photo.reduction()), size, self.aligner(workspace))
+            )
             ratio = float(out["ratio"]) if np.isfinite(out.get("ratio", np.nan)) else None
             return Result.of_score(out["score"], ratio=ratio)
         out = self.look(photo, workspace)
@@ -124,7 +126,7 @@ def load(path: str | os.PathLike[str]) -> StoredModel:
     sealing.verify(content, str(path))
     try:
         model = StoredModel(content)
-        model.check(np.zeros((8, 8, 3), np.uint8))
+        model.check(np.zeros((8, 8, 3), np.uint8), Workspace(align=resizing.squared))
     except Exception as error:  # onnxruntime's errors share no base class.
         raise RosaceaError(f"{path} is damaged: its graph does not run.") from error
     return model

@@ -4,6 +4,8 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -13,8 +15,20 @@ from rosacea.photos import resizing
 from rosacea.photos.opening import PhotoError
 
 
-def deepface(detector: str = "opencv") -> Callable[[np.ndarray, int], np.ndarray]:
-    """Return a function that gives a photo's largest face, aligned, as a square of a given size."""
+@dataclass(frozen=True)
+class Aligner:
+    """Gives a photo's largest face, aligned, as a square of a given size."""
+
+    detector: str
+    crop: Callable[[np.ndarray, int], np.ndarray]
+
+    def __call__(self, pixels: np.ndarray, size: int) -> np.ndarray:
+        return self.crop(pixels, size)
+
+
+@cache
+def deepface(detector: str = "opencv") -> Aligner:
+    """Load DeepFace with one of its detectors."""
     # DeepFace prints when it is first used, which would spoil JSON.
     with redirect_stdout(sys.stderr):
         try:
@@ -41,4 +55,4 @@ def deepface(detector: str = "opencv") -> Callable[[np.ndarray, int], np.ndarray
         largest = max((face["face"] for face in faces), key=np.size)
         return resizing.squared(np.ascontiguousarray(largest, np.uint8), size)
 
-    return align
+    return Aligner(detector, align)

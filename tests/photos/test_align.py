@@ -10,7 +10,9 @@ import pytest
 
 import rosacea
 from rosacea.core.paths import EXAMPLES, ROOT
+from rosacea.datasets.synthetic.demo import demo
 from rosacea.photos import align, encoding
+from tests.makers import write_files
 from tests.needs import need_module
 
 
@@ -39,7 +41,7 @@ def test_check_with_a_pixel_model_aligns_and_warns_of_framing(command, demo_fold
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "deepface", None)
     with pytest.raises(rosacea.RosaceaError, match=r'pip install "\.\[deepface\]"'):
-        align.deepface()
+        align.deepface.__wrapped__()
 
 
 def test_deepfaces_first_use_keeps_the_output_json(tmp_path):
@@ -49,3 +51,23 @@ def test_deepfaces_first_use_keeps_the_output_json(tmp_path):
     fresh = os.environ | {"DEEPFACE_HOME": str(tmp_path)}
     out = subprocess.check_output([sys.executable, "-m", "rosacea", *arguments], env=fresh)
     assert json.loads(out)["reason"] is None
+
+
+def test_a_model_remembers_that_its_photos_were_aligned(command, tmp_path):
+    need_module("deepface")
+    folder = write_files(tmp_path / "photos", {c.name: c.photo for c in demo().cases[::12]})
+    command(
+        "train",
+        folder,
+        "--method",
+        "paper",
+        "--size",
+        32,
+        "--align",
+        "deepface",
+        "-o",
+        tmp_path / "m.onnx",
+    )
+    check = ("check", EXAMPLES / "red.jpg", "--model", tmp_path / "m.onnx", "--json")
+    assert rosacea.load(tmp_path / "m.onnx").card.align == "opencv"
+    assert command(*check)[1] == command(*check, "--align", "deepface")[1]

@@ -45,7 +45,10 @@ class PixelMethod(Method):
         if not workspace.single_use:
             store.reserve(data.cases, workspace)
         cases, rows = store.add(data.require("train"), workspace)
-        return Training(self.card(data, cases, notes=[FRAMING]), store, cases, rows)
+        card = self.card(
+            data, cases, notes=[FRAMING], align=getattr(workspace.align, "detector", "")
+        )
+        return Training(card, store, cases, rows)
 
 
 class PixelModel(Model):
@@ -66,10 +69,11 @@ class PixelModel(Model):
 
     def check_all(self, photos: Iterable[np.ndarray], workspace: Workspace) -> list[Result]:
         cases = [Case("", each, str(number), 0, "", "") for number, each in enumerate(photos)]
-        alone = Workspace(workers=1, align=workspace.align)
+        alone = Workspace(workers=1, align=self.aligner(workspace))
         return self._judge(cases, Store(self.training.store.size), alone)
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
+        workspace = replace(workspace, align=self.aligner(workspace))
         if not workspace.single_use:
             return self._judge(cases, self.training.store, workspace)
         batches = (cases[start : start + BATCH] for start in range(0, len(cases), BATCH))
