@@ -89,7 +89,10 @@ def settings(args: Namespace) -> dict[str, float]:
     numbers: dict[str, float] = {}
     for name, text in _pairs(args.settings, "--set").items():
         try:
-            numbers[name.replace("-", "_")] = int(text) if text.isdecimal() else float(text)
+            method, dot, setting = name.rpartition(".")
+            numbers[method + dot + setting.replace("-", "_")] = (
+                int(text) if text.isdecimal() else float(text)
+            )
         except ValueError as error:
             raise RosaceaError(f"{name} must be a number, not {text!r}.") from error
     return numbers

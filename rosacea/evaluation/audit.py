@@ -3,6 +3,7 @@
 The rules see only a model's verdicts. They know nothing of its method.
 """
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -83,12 +84,7 @@ def audit(
 ) -> Audit:
     """Audit on a held-out split, from which at most `each_class` photos of each class are drawn."""
     cases, skipped = fair_cases(model.card, data, split)
-    by_content = sorted(cases, key=lambda case: case.digest)
-    drawn = [
-        case
-        for label in (NORMAL, ROSACEA)
-        for case in [c for c in by_content if c.label == label][:each_class]
-    ]
+    drawn = _drawn(cases, each_class)
     if set(labels_of(drawn)) != {NORMAL, ROSACEA}:
         raise RosaceaError("The audit needs held-out photos of both classes.")
     done = workspace.map("Auditing", lambda case: _trial(model, case, workspace), drawn)
@@ -101,13 +97,32 @@ def audit(
     )
 
 
-def _trial(model: Model, case: Case, workspace: Workspace) -> _Trial | None:
+def shortcuts(cases: Sequence[Case], workspace: Workspace, each_class: int = 50) -> Finding:
+    """The audit's finding about the data, which needs no model."""
+    done = workspace.map(
+        "Looking for shortcuts",
+        lambda case: _trial(None, case, workspace),
+        _drawn(cases, each_class),
+    )
+    return _shortcuts([trial for trial in done if trial])
+
+
+def _drawn(cases: Sequence[Case], each_class: int) -> list[Case]:
+    by_content = sorted(cases, key=lambda case: case.digest)
+    classes = ([case for case in by_content if case.label == label] for label in (NORMAL, ROSACEA))
+    return [case for members in classes for case in members[:each_class]]
+
+
+def _trial(model: Model | None, case: Case, workspace: Workspace) -> _Trial | None:
     try:
         pixels = decoding.decode(case.photo, 1024)
     except opening.PhotoError:
         return None
 
     landmarks = stored.shipped().landmarks(pixels)
+    properties = () if landmarks is None else _properties(pixels, landmarks)
+    if model is None:
+        return _Trial(case.label, case.person, Outcome.UNUSABLE, {}, None, properties)
     photos = [pixels, *(change(pixels) for change in CHANGES.values())]
     if landmarks is not None and case.label == ROSACEA:
         photos.append(paint.painted_over(pixels, landmarks))
@@ -119,7 +134,7 @@ def _trial(model: Model, case: Case, workspace: Workspace) -> _Trial | None:
         outcome,
         dict(zip(CHANGES, changed, strict=True)) if outcome in VERDICTS else {},
         painted[0] if painted and outcome == Outcome.RESEMBLES_ROSACEA else None,
-        () if landmarks is None else _properties(pixels, landmarks),
+        properties,
     )
 
 

@@ -14,6 +14,7 @@ from rosacea.core.results import CLASSES
 from rosacea.core.tables import Rows
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
+from rosacea.evaluation.audit import Finding, shortcuts
 from rosacea.evaluation.runs import Run, run
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.methods.base import Method
@@ -25,12 +26,15 @@ LEGEND = (
     "test against the paper's method. Seconds include reading the photos, for the first method "
     "that needs them."
 )
+WARNING = "Warning: a high rank here need not come from the skin."
 TILE = 192
 
 
 @dataclass(frozen=True)
 class Comparison:
     runs: dict[str, Run]
+    shortcuts: dict[str, Finding]
+    """By split: what tells the classes apart with no look at the skin."""
 
     def p_value(self, name: str, split: str) -> float | None:
         if name == "paper" or "paper" not in self.runs:
@@ -41,7 +45,13 @@ class Comparison:
         return {
             name: {
                 split: evaluation.to_dict()
-                | {"seconds": each.seconds, "p_vs_paper": self.p_value(name, split)}
+                | {
+                    "seconds": each.seconds,
+                    "p_vs_paper": self.p_value(name, split),
+                    "shortcuts": {
+                        name: e.value for name, e in self.shortcuts[split].values.items()
+                    },
+                }
                 for split, evaluation in each.evaluations.items()
             }
             for name, each in self.runs.items()
@@ -51,7 +61,18 @@ class Comparison:
         """What a reader of the ranking must know."""
         evaluations = next(iter(self.runs.values())).evaluations
         return [
-            f"{split}: {each.skipped}" for split, each in evaluations.items() if any(each.skipped)
+            " ".join(
+                filter(
+                    None,
+                    [
+                        f"{split}:",
+                        "" if found.passed else WARNING,
+                        found.sentence,
+                        str(evaluations[split].skipped),
+                    ],
+                )
+            )
+            for split, found in self.shortcuts.items()
         ]
 
     def tables(self) -> dict[str, Rows]:
@@ -72,7 +93,7 @@ class Comparison:
         )
         numbers = [
             {"method": name, "split": split}
-            | {key: value for key, value in figures.items() if key != "intervals"}
+            | {key: value for key, value in figures.items() if not isinstance(value, dict)}
             | {
                 f"{metric}_{end}": interval and interval[index]
                 for metric, interval in figures["intervals"].items()
@@ -114,7 +135,9 @@ def compare(methods: Sequence[Method], data: Dataset, workspace: Workspace) -> C
     runs = {
         m.name: run(m, data, workspace) for m in sorted(methods, key=lambda m: m.name != "paper")
     }
-    return Comparison({method.name: runs[method.name] for method in methods})
+    scored = next(iter(runs.values())).evaluations
+    found = {split: shortcuts(each.cases, workspace) for split, each in scored.items()}
+    return Comparison({method.name: runs[method.name] for method in methods}, found)
 
 
 def mcnemar(first: Evaluation, second: Evaluation) -> float:

@@ -1,5 +1,6 @@
 """Every method by name."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -26,3 +27,26 @@ def method(name: str, **settings: Any) -> Method:
     if unknown := [key for key in settings if key not in known]:
         raise RosaceaError(f"{name} has no setting {unknown[0]}. It has: {', '.join(known)}.")
     return METHODS[name](**settings)
+
+
+def configured(kinds: Sequence[type[Method]], settings: Mapping[str, Any]) -> list[Method]:
+    """Give a setting to every method that has it, and one named METHOD.NAME to that method."""
+    own: dict[type[Method], dict[str, Any]] = {kind: {} for kind in kinds}
+    for key in sorted(settings, key=lambda key: "." in key):
+        only, _, name = key.rpartition(".")
+        takers = {
+            kind: each
+            for kind in kinds
+            for each in fields(kind)
+            if each.name == name and only in ("", kind.name)
+        }
+        if not takers:
+            raise RosaceaError(f"No method here has the setting {key}.")
+        if len({each.metadata["help"] for each in takers.values()}) > 1:
+            choices = " or ".join(f"--set {kind.name}.{name}=N" for kind in takers)
+            raise RosaceaError(
+                f"{name} means different things to different methods. Use {choices}."
+            )
+        for kind in takers:
+            own[kind][name] = settings[key]
+    return [kind(**each) for kind, each in own.items()]

@@ -138,6 +138,8 @@ def test_compare_health_and_methods_print_their_tables(command, demo_folder):
         ("evaluate demo --folds 5", "Name a method"),
         ("evaluate demo --threshold nan", "not nan"),
         ("fetch paper --url paper.tar.gz", "starts with https://"),
+        ("compare demo --shrinkage 0.5", "--set paper.shrinkage=N or --set screening.shrinkage=N"),
+        ("compare demo --set pca.epochs=1", "has the setting pca.epochs"),
         ("check . ", "no photos"),
         ("check a.jpg --model m.onnx", "Cannot read m.onnx"),
         ("export m.txt", "must end in"),

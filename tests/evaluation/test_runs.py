@@ -6,11 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import ImageFilter
 
 from rosacea import RosaceaError, Workspace
+from rosacea.datasets.synthetic import changes
+from rosacea.datasets.synthetic.demo import demo
 from rosacea.evaluation import runs
 from rosacea.evaluation.compare import compare, mcnemar
-from rosacea.methods.catalogue import method
+from rosacea.methods.catalogue import METHODS, configured, method
+from rosacea.photos import decoding
 from tests.makers import dataset, noise
 
 SPLITS = ["train"] * 20 + ["val"] * 6 + ["test"] * 14
@@ -105,3 +109,23 @@ def test_further_classes_and_unreadable_photos_reach_the_figures():
     assert [rows[0]["no verdict"] for rows in found.tables().values()] == [0, 1]
     assert found.files()["tables.md"].startswith(b"## Table I: validation data")
     assert len(found.files()) == 4
+
+
+def test_a_setting_reaches_every_method_that_has_it_or_the_one_named():
+    settings = {"knn-l1.size": 9, "size": 7, "paper.shrinkage": 0.5}
+    knn, paper, screening = configured(
+        [METHODS[n] for n in ("knn-l1", "paper", "screening")], settings
+    )
+    assert (knn.size, paper.size, paper.shrinkage, screening.shrinkage) == (9, 7, 0.5, 1.0)
+
+
+def test_a_shortcut_in_the_data_stands_beside_the_ranking():
+    soften = changes.filtered(ImageFilter.GaussianBlur(1.5))
+    cases = [
+        c if c.label else replace(c, photo=soften(decoding.decode(c.photo)))
+        for c in demo().cases[::3]
+    ]
+    found = compare([PAPER], replace(demo(), cases=tuple(cases)), Workspace())
+    assert found.to_dict()["paper"]["test"]["shortcuts"]["sharpness"] == 1
+    assert "Warning" in found.notes()[1] and "sharpness (AUC 1.00)" in found.notes()[1]
+    assert found.notes()[1].encode() in found.files()["tables.md"]
