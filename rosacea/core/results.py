@@ -130,7 +130,7 @@ class Result:
     outcome: Outcome
     reason: Reason = Reason.NONE
     score: float | None = None
-    """Higher is more like rosacea. For a screening model, the similarity to it less that to normal."""
+    """Higher is more like rosacea. For a screening model: rosacea less normal similarity."""
     similarities: dict[str, float] = field(default_factory=dict)
     """The whitened cosine similarity to each of the model's classes, by name."""
     ratio: float | None = None
