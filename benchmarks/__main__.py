@@ -13,6 +13,7 @@ PARTS = {
     "paper": training.paper,
     "screening": training.screening,
     "scale": training.scale,
+    "copies": training.copies,
     "pages": pages.pages,
     "load": load.load,
 }

@@ -60,6 +60,10 @@ def photos(bench: Bench) -> None:
             f"API, 12 MP {name}",
             f"{whole * 1e3:.0f} ms (its decoder alone: {decoder * 1e3:.0f} ms)",
         )
+    far = Image.new("RGB", large.size, "grey")
+    far.paste(bench.selfie(0.25), (900, 1200))
+    content = saved(far)
+    say("API, 12 MP JPEG, small face", f"{median(partial(rosacea.check, content), 5) * 1e3:.0f} ms")
     huge = saved(large.resize((12240, 16320), Image.Resampling.NEAREST))
     say("API, 200 MP JPEG", f"{median(lambda: rosacea.check(huge), 3) * 1e3:.0f} ms")
 

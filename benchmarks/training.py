@@ -1,10 +1,13 @@
 """Training and evaluation, through the command and the API."""
 
 import itertools
+from functools import partial
+
+import numpy as np
 
 from benchmarks.harness import Bench, command, median, once, say
 from rosacea import Workspace
-from rosacea.datasets import loading
+from rosacea.datasets import loading, neighbours
 from rosacea.evaluation import runs
 from rosacea.methods.catalogue import method
 
@@ -75,3 +78,11 @@ def _retraining(bench: Bench, name: str, direct: float | None = None) -> None:
 def _report(what: str, *arguments: object) -> None:
     seconds, memory, _ = command(*arguments)
     say(f"{what}, cold", f"{seconds:.1f} s, {memory:.0f} MB")
+
+
+def copies(bench: Bench) -> None:
+    """The search for copies, which alone is not linear, on random prints."""
+    for count in (10_000, 100_000):
+        prints = np.random.default_rng(0).standard_normal((count, 32, 32), np.float32) / 32
+        seconds = once(partial(neighbours.candidates, prints, 0.75))
+        say(f"search for copies among {count:,} faces", f"{seconds:.0f} s")
