@@ -13,6 +13,8 @@ from rosacea.photos import decoding, opening
 SIDE = 24
 ALIKE = 0.93
 """Two small prints that correlate more than this are worth laying over one another."""
+CERTAIN = 0.998
+"""Above this there is no need: the most alike different pictures that we have reach 0.97."""
 CORNERS = np.array([[0, 0], [1, 0], [0, 1], [1, 1]])
 Pairs = list[tuple[int, int]]
 Points = Callable[[int, np.ndarray, bool], np.ndarray]
@@ -31,15 +33,15 @@ def near_pairs(cases: Sequence[Case], workspace: Workspace) -> Pairs:
 
 def confirmed(
     cases: Sequence[Case],
-    candidates: Mapping[int, list[tuple[int, bool]]],
+    candidates: Mapping[int, list[neighbours.Neighbour]],
     points: Points,
     workspace: Workspace,
 ) -> Pairs:
     """Keep, for each photo, the first of its candidates that is the same picture in detail."""
 
     def original(later: int) -> int | None:
-        for earlier, mirrored in candidates[later]:
-            if cases[earlier].digest == cases[later].digest:
+        for correlation, earlier, mirrored in candidates[later]:
+            if correlation > CERTAIN:
                 return earlier
             from rosacea.datasets import registration  # SciPy, which most data never needs.
 

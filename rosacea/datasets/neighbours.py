@@ -1,6 +1,7 @@
 """Finds the most alike pairs among many small pictures, in nearly linear time."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,33 +11,34 @@ TREES = 12
 """Beyond, they are halved at random down to such groups, this many times over."""
 
 
-def candidates(
-    prints: np.ndarray, alike: float, count: int = 2
-) -> dict[int, list[tuple[int, bool]]]:
+class Neighbour(NamedTuple):
+    correlation: float
+    row: int
+    mirrored: bool
+
+
+def candidates(prints: np.ndarray, alike: float, count: int = 2) -> dict[int, list[Neighbour]]:
     """For pictures (n, side, side) of length 1: the earlier ones most like each, best first.
 
-    Each is its index and whether it is mirrored. Only a correlation above `alike` counts.
+    Only a correlation above `alike` counts.
     """
     flat, mirrored = prints.reshape(len(prints), -1), prints[..., ::-1].reshape(len(prints), -1)
-    found: dict[int, dict[int, tuple[float, bool]]] = {}
+    found: dict[int, dict[int, Neighbour]] = {}
     random = np.random.default_rng(0)
     for _ in range(TREES if len(prints) > LEAF else 1):
         for rows in _groups(flat, mirrored, np.arange(len(prints)), random):
-            direct, turned = flat[rows] @ flat[rows].T, mirrored[rows] @ flat[rows].T
-            either = np.tril(np.maximum(direct, turned), -1)
+            group = flat[rows]
+            direct = group @ group.T
+            either = np.tril(np.maximum(direct, mirrored[rows] @ group.T), -1)
             for later in np.flatnonzero(either.max(axis=1) > alike):
-                for earlier in np.argsort(-either[later])[:count]:
-                    if (value := either[later, earlier]) > alike:
-                        is_mirrored = bool(value > direct[later, earlier])
-                        found.setdefault(int(rows[later]), {})[int(rows[earlier])] = (
-                            value,
-                            is_mirrored,
+                for earlier in np.argpartition(-either[later], count - 1)[:count]:
+                    if (value := float(either[later, earlier])) > alike:
+                        near = Neighbour(
+                            value, int(rows[earlier]), bool(value > direct[later, earlier])
                         )
+                        found.setdefault(int(rows[later]), {})[near.row] = near
     return {
-        later: [
-            (row, each[row][1]) for row in sorted(each, key=each.__getitem__, reverse=True)[:count]
-        ]
-        for later, each in sorted(found.items())
+        later: sorted(each.values(), reverse=True)[:count] for later, each in sorted(found.items())
     }
 
 
