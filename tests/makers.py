@@ -11,6 +11,7 @@ from PIL import Image, ImageCms
 
 from rosacea import Workspace
 from rosacea.datasets import loading, sources
+from rosacea.datasets.choices import Choices
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.modelfile import stored
 from rosacea.photos import colour
@@ -105,7 +106,7 @@ def write_files(folder, files):
 
 def upload(files, **classes):
     found = sources.of_uploads([("up.zip", zipped(files))], sources.FileLimits())
-    return loading.assemble("up", found, Workspace(), loading.Choices(classes))
+    return loading.assemble("up", found, Workspace(), Choices(classes))
 
 
 def in_scene(face, width, size):

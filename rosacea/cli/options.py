@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from rosacea.core.errors import RosaceaError
 from rosacea.core.tables import printable
 from rosacea.core.workspace import Workspace
+from rosacea.datasets.choices import Choices
 from rosacea.datasets.dataset import Dataset
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
@@ -62,7 +63,7 @@ def workspace(args: Namespace, subject: "Method | Model | None" = None) -> Works
 def dataset(args: Namespace, workspace: Workspace) -> Dataset:
     from rosacea.datasets import loading
 
-    choices = loading.Choices(
+    choices = Choices(
         _pairs(args.classes, "--class"), args.labels, _pairs(args.columns, "--column"), args.seed
     )
     if args.data == ["demo"] and not Path("demo").exists():

@@ -4,6 +4,7 @@ import pytest
 
 from rosacea import RosaceaError, Workspace
 from rosacea.datasets import loading, sources
+from rosacea.datasets.choices import Choices
 from rosacea.datasets.dataset import labels_of
 from rosacea.datasets.names import UnknownClasses
 from rosacea.photos import opening
@@ -161,7 +162,7 @@ def test_different_people_in_one_studio_are_no_duplicates(data):
         len(
             {
                 case.person
-                for case in loading.assemble("london", files, Workspace(), loading.Choices()).cases
+                for case in loading.assemble("london", files, Workspace(), Choices()).cases
             }
         )
         == 102

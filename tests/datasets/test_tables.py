@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rosacea import RosaceaError, Workspace
 from rosacea.core import tables
 from rosacea.datasets import loading
-from rosacea.datasets.loading import Choices
+from rosacea.datasets.choices import Choices
 from rosacea.datasets.names import UnknownClasses
 from rosacea.datasets.synthetic import demo
 from tests.makers import noise, saved, upload, write_files

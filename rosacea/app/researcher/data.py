@@ -12,6 +12,7 @@ from rosacea.app.researcher import jobs
 from rosacea.core.paths import cache_folder
 from rosacea.core.workspace import Workspace
 from rosacea.datasets import download, loading, names, sources
+from rosacea.datasets.choices import Choices
 from rosacea.datasets.sources import File
 
 DEMO, PAPER, ZIP, FOLDER = (
@@ -105,9 +106,7 @@ def _assemble(pending: Pending) -> None:
         try:
             jobs.lab().admit(pending.files)
             jobs.lab().use(
-                loading.assemble(
-                    pending.name, pending.files, workspace, loading.Choices(pending.answers)
-                )
+                loading.assemble(pending.name, pending.files, workspace, Choices(pending.answers))
             )
         except names.UnknownClasses as question:
             pending.unknown = question.names[:20]

@@ -9,6 +9,7 @@ from rosacea.core.paths import COMPOSITES
 from rosacea.core.results import CLASSES
 from rosacea.core.workspace import Workspace
 from rosacea.datasets import loading
+from rosacea.datasets.choices import Choices
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.photos import decoding, encoding
@@ -41,7 +42,7 @@ def demo() -> Dataset:
     return Dataset(NAME, tuple(cases), synthetic=True)
 
 
-def relabelled(choices: loading.Choices, workspace: Workspace) -> Dataset:
+def relabelled(choices: Choices, workspace: Workspace) -> Dataset:
     """The demo photos as a table lists them, such as a run's labels.csv."""
     files = {case.name: case.photo for case in demo().cases if isinstance(case.photo, bytes)}
     return loading.assemble(NAME, files, workspace, choices, synthetic=True)

@@ -1,0 +1,79 @@
+"""Sorts the files of a data set into tables, photos, and those to leave out."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Reason
+from rosacea.datasets import columns, grid, names, sheet, sources
+from rosacea.datasets.choices import Choices
+from rosacea.datasets.sheet import Sheet
+from rosacea.datasets.sources import File
+from rosacea.photos import opening
+
+
+def _read_sheet(name: str, file: File, choices: Choices) -> Sheet | None:
+    try:
+        content = opening.read(file)
+    except opening.PhotoError as error:
+        if error.reason == Reason.EMPTY_FILE:
+            return None
+        raise RosaceaError(f"Cannot read {name}: {error.reason}.") from error
+    return sheet.read(name, content, names.class_words(choices.classes), choices.columns)
+
+
+def named_sheet(path: Path, choices: Choices) -> Sheet:
+    if found := _read_sheet(path.name, path, choices):
+        return found
+    raise RosaceaError(
+        f"{path} needs a heading row with a column named file and one more, then a row a photo. "
+        "Name another column of files with --column file=NAME."
+    )
+
+
+def sheets(files: Mapping[str, File], choices: Choices, left_out: dict[str, str]) -> list[Sheet]:
+    """The tables among the files that list photos."""
+    stems = {PurePosixPath(key).stem.casefold() for key in files}
+    found = []
+    for key, file in files.items():
+        # Kaggle's sample submission has made-up labels.
+        if (
+            not key.lower().endswith(grid.SUFFIXES)
+            or "submission" in key.rpartition("/")[2].lower()
+        ):
+            continue
+        try:
+            table = _read_sheet(key, file, choices)
+        except sheet.OwnOutput:
+            left_out[key] = "written by this program"
+            continue
+        # A column named id or name holds files only if its cells say so.
+        if table and (
+            names.key(table.roles["file"]) not in columns.ROLES["file"][-1].split()
+            or any(PurePosixPath(row.cells["file"]).stem.casefold() in stems for row in table.rows)
+        ):
+            found.append(table)
+    return found
+
+
+def is_own_figure(key: str, files: Mapping[str, File]) -> bool:
+    """Whether it is a figure that `compare -o` wrote beside its tables."""
+    found = re.fullmatch(r"(.*/)?figure-\d\.png", key)
+    return bool(found and f"{found[1] or ''}tables.md" in files)
+
+
+def photos(
+    files: Mapping[str, File], tables: set[str], left_out: dict[str, str]
+) -> dict[str, File]:
+    found = {}
+    for key, file in files.items():
+        if key in left_out or key in tables:
+            continue
+        if ".." in key.split("/") and not isinstance(file, Path):
+            left_out[key] = "its path leads out of the archive"
+        elif sources.is_photo(key, file):
+            found[key] = file
+        else:
+            left_out[key] = "not a photo"
+    return found
