@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from rosacea.core.errors import RosaceaError
@@ -48,6 +49,10 @@ def sheets(files: Mapping[str, File], choices: Choices, left_out: dict[str, str]
         except sheet.OwnOutput:
             left_out[key] = "written by this program"
             continue
+        except RosaceaError:
+            if not key.lower().endswith(".json") and _mentions(file, stems):
+                raise
+            continue
         # A column named id or name holds files only if its cells say so.
         if table and (
             names.key(table.roles["file"]) not in columns.ROLES["file"][-1].split()
@@ -55,6 +60,18 @@ def sheets(files: Mapping[str, File], choices: Choices, left_out: dict[str, str]
         ):
             found.append(table)
     return found
+
+
+def _mentions(file: File, stems: set[str]) -> bool:
+    """Whether a table that cannot be read may name any of these files, and so matters."""
+    with suppress(opening.PhotoError):
+        cells = re.split(r'[,;|\t\r\n"]', grid.text_of(opening.read(file)))
+        return any(
+            PurePosixPath(sources.tidy(cell.strip())).stem.casefold() in stems
+            for cell in cells
+            if cell
+        )
+    return True
 
 
 def is_own_figure(key: str, files: Mapping[str, File]) -> bool:

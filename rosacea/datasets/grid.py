@@ -17,9 +17,13 @@ Grid = dict[int, dict[str, str]]
 """Each row's cells by heading, by its line."""
 
 
+def text_of(content: bytes) -> str:
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
 def read(name: str, content: bytes, is_heading: Callable[[list[str]], bool]) -> Grid | None:
     """None for a file in which no row is a heading."""
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = text_of(content)
     if name.lower().endswith((".json", ".jsonl")):
         return _json(text, name.lower().endswith("l"), is_heading)
     try:

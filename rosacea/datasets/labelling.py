@@ -88,7 +88,9 @@ def _rows_by_photo(sheets: Sequence[Sheet], index: Index) -> tuple[dict[str, Row
                     "Correct one, or name the table to use with --labels."
                 )
             first.cells |= cells
-            first.groups |= row.groups
+            for heading, cell in row.groups.items():
+                same = first.groups.get(heading, cell) == cell
+                first.groups[heading] = cell if same else "(rows disagree)"
             first.table_split = first.table_split or split
     return rows, missing
 

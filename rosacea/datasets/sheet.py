@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from rosacea.core.errors import RosaceaError
 from rosacea.datasets import columns, grid, names
 
-NOBODY = {"na", "n/a", "#n/a", "nan", "none", "null", "unknown", "-", "?"}
-"""What people write for a person or label that they do not know."""
+NOBODY = {"na", "n/a", "#n/a", "nan", "null", "unknown", "-", "?"}
+"""What people write for what they do not know. As a label, "none" may mean normal."""
 
 
 class OwnOutput(RosaceaError):
@@ -80,9 +80,7 @@ def read(
         if one_hot:
             cells["label"] = _marked_class(place, {h: line[h] for h in one_hot}, words)
         cells = {
-            role: cell
-            for role, cell in cells.items()
-            if cell and not (role != "file" and _is_blank(cell, words))
+            role: cell for role, cell in cells.items() if cell and not _is_blank(role, cell, words)
         }
         groups = {
             h: cell for h, cell in line.items() if cell and h not in (*roles.values(), *one_hot)
@@ -92,8 +90,9 @@ def read(
     return Sheet(name, rows, roles, headings)
 
 
-def _is_blank(cell: str, words: Mapping[str, str]) -> bool:
-    return cell.casefold() in NOBODY and names.key(cell) not in words
+def _is_blank(role: str, cell: str, words: Mapping[str, str]) -> bool:
+    blanks = {"file": set(), "label": NOBODY}.get(role, {*NOBODY, "none"})
+    return cell.casefold() in blanks and names.key(cell) not in words
 
 
 def _marked_class(place: str, marks: Mapping[str, str], words: Mapping[str, str]) -> str:

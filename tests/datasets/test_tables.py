@@ -86,6 +86,7 @@ EXPORTS = {
     "a lesser heading beside label": BY_SPLIT
     | {"a.csv": table("id,file,label,category", "1,{name},{label},web")},
     "a table of other things": TREE | {"a.csv": b"id,label\n1,cat", "b.json": b"[1]"},
+    "a broken table of other things": TREE | {"stock.csv": b"id,name\nx1,cream,50 ml"},
     "its own results": TREE
     | {"r.csv": b"file,label,outcome,similarity_normal\np0.png,rosacea,unclear,0"},
     "its own figures": {key.removeprefix("train/"): photo for key, photo in TREE.items()}
@@ -227,3 +228,10 @@ def test_the_same_holds_on_the_demo_set(tmp_path_factory, drawn):
     )
     again = demo.relabelled(Choices(labels=labels / "labels.csv"), Workspace())
     assert (described(again), again.synthetic) == (described(edited), True)
+
+
+def test_the_label_none_is_asked_about_and_rows_that_disagree_on_a_group_say_so():
+    with pytest.raises(UnknownClasses, match="'None'"):
+        upload(FLAT | {"a.csv": b"file,label\np0,None\np1,rosacea"})
+    [case] = upload(FLAT | {"a.csv": b"file,label,sex,site\np0,normal,F,a\np0,normal,M,a"}).cases
+    assert case.groups == {"sex": "(rows disagree)", "site": "a"}
