@@ -1,15 +1,18 @@
 import csv
+import io
 import json
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
 import rosacea
-from rosacea.core.paths import EXAMPLES
+from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.datasets.synthetic.demo import demo
+from rosacea.evaluation import runs
 from rosacea.methods.catalogue import METHODS
 from tests.makers import write_files
 
@@ -224,3 +227,22 @@ def test_several_group_columns_are_all_reported(command):
     )["by"]
     assert sum(each["photos"] for each in found.values()) == 2 * len(demo().split("test"))
     assert found["redness = none"]["synthetic"] and found["skin tone = dark"]["synthetic"]
+
+
+def test_a_downloaded_runs_labels_repeat_its_figures(command, tmp_path):
+    test, train = demo().split("test"), demo().split("train")
+    edited = demo().edited(
+        {test[0].name: None, test[1].name: 1, train[0].name: None, train[1].name: 1}
+    )
+    run = runs.run(METHODS["screening"](), edited, rosacea.Workspace())
+    labels = zipfile.ZipFile(io.BytesIO(run.to_zip())).extract("labels.csv", tmp_path)
+    found = json.loads(
+        command("evaluate", "demo", "--method", "screening", "--labels", labels, "--json")[1]
+    )
+    assert found == run.evaluations["test"].to_dict() | {"split": "test"}
+
+
+def test_the_labels_of_a_run_from_the_first_release_still_load(command, tmp_path):
+    labels = zipfile.ZipFile(ROOT / "tests/fixtures/run-1.zip").extract("labels.csv", tmp_path)
+    found = json.loads(command("evaluate", "demo", "--labels", labels, "--json")[1])
+    assert (found["photos"], found["left_out"]) == (32, 0)
