@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
+from rosacea.core import runtime
 from rosacea.core.memory import MB, Budget
 from rosacea.evaluation.limits import HOSTED, LOCAL
 from rosacea.modelfile import stored
@@ -26,6 +27,8 @@ def install(hosted: bool = True) -> Budget:
     """Set the server up once, and return its memory budget."""
     with _installing:
         if not _budgets:
+            # A hosted server needs that room to decode the largest phone photos.
+            runtime.keep_memory = not hosted
             stored.shipped()
             _budgets.append(Budget((HOSTED if hosted else LOCAL).process_memory))
             # Streamlit asks an outside service for its address when a foreign origin connects.
