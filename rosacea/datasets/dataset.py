@@ -63,7 +63,7 @@ class Dataset:
         source = ", ".join(self.tables) or "folders alone"
         found = "; ".join(f"{split} {counted(split)}" for split in self.splits)
         return (
-            f"{self.title}: {len(self.cases)} photos, from {source}. "
+            f"Read {self.title}: {len(self.cases)} photos, from {source}. "
             + (
                 f"Its splits: {found}."
                 if self.own_splits

@@ -181,7 +181,7 @@ def test_the_user_settles_the_column_and_its_classes(tmp_path):
     )
     assert found(data) == ROWS
     assert data.summary() == (
-        f"{tmp_path.name}: 6 photos, from a.csv (file, label from my grade). "
+        f"Read {tmp_path.name}: 6 photos, from a.csv (file, label from my grade). "
         "Its splits: train 2 normal, 2 rosacea; test 1 normal, 1 rosacea."
     )
     with pytest.raises(RosaceaError, match="has a column 'nothing'"):
