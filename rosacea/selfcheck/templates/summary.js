@@ -24,7 +24,7 @@ if (!window.rosaceaSummary) {
     const viewport = Object.assign(page.createElement("meta"), { name: "viewport", content: "width=device-width" });
     page.head.append(viewport, styles[0].cloneNode(true));
     page.body.append(copy);
-    const text = "\ufeff" + new XMLSerializer().serializeToString(page.doctype) + page.documentElement.outerHTML;
+    const text = `\ufeff${new XMLSerializer().serializeToString(page.doctype)}${page.documentElement.outerHTML}`;
     const href = URL.createObjectURL(new Blob([text], { type: "text/html" }));
     Object.assign(document.createElement("a"), { href, download: "rosacea-summary.html" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 10000);
