@@ -31,7 +31,7 @@ class Index:
                 self.ends[end].append(name)
 
     def find(self, row: Row, table: str) -> str | None:
-        """Where several photos fit, those beside the table win, then those of its split."""
+        """Where several photos fit, those beside the table win, then those of its split or name."""
         written, folder = row.cells["file"], table.rpartition("/")[0]
         spellings = [written, unquote(written), unquote(_LABEL_STUDIO.sub("", written))]
         found = next(filter(None, (self._fitting(tidy(each), folder) for each in spellings)), [])
@@ -39,6 +39,7 @@ class Index:
         for preferred in (
             lambda name: name.startswith(f"{folder}/"),
             lambda name: split and split in map(names.split_of, name.split("/")[:-1]),
+            lambda name: PurePosixPath(table).stem in name.split("/")[:-1],
             lambda name: name.endswith(tidy(written)),
         ):
             found = list(filter(preferred, found)) or found

@@ -235,3 +235,13 @@ def test_the_label_none_is_asked_about_and_rows_that_disagree_on_a_group_say_so(
         upload(FLAT | {"a.csv": b"file,label\np0,None\np1,rosacea"})
     [case] = upload(FLAT | {"a.csv": b"file,label,sex,site\np0,normal,F,a\np0,normal,M,a"}).cases
     assert case.groups == {"sex": "(rows disagree)", "site": "a"}
+
+
+def test_a_table_named_after_a_folder_means_that_folders_photos(tmp_path):
+    files = {
+        "clinic/1.png": PHOTO["p0"],
+        "web/1.png": PHOTO["p1"],
+        "web.csv": b"file,label\n1.png,rosacea",
+    }
+    data = loading.load(write_files(tmp_path, files) / "web.csv")
+    assert [case.name for case in data.cases] == ["web/1.png"]
