@@ -67,8 +67,12 @@ def fetch(
                 _unpack(response, staged, progress, expected)
             folder.mkdir(exist_ok=True)
             for split in list(staged.iterdir()):
-                shutil.rmtree(folder / split.name, ignore_errors=True)  # Clutter at most.
-                shutil.move(split, folder)
+                if (folder / split.name).exists():  # It may hold hidden files, which stay.
+                    shutil.copytree(
+                        split, folder / split.name, copy_function=shutil.move, dirs_exist_ok=True
+                    )
+                else:
+                    shutil.move(split, folder)
     except (OSError, EOFError, tarfile.TarError, zlib.error, http.client.HTTPException) as error:
         raise RosaceaError(f"The download failed, and nothing was kept: {error}") from error
 

@@ -105,6 +105,14 @@ def test_system_files_in_the_folder_do_not_matter(serve, tmp_path):
     assert download.is_complete(tmp_path, EXPECTED)
 
 
+def test_hidden_files_in_the_folder_are_kept(serve, tmp_path):
+    mine = {"train/.notes": b"mine", "test/normal/.drafts/labels.csv": b"also mine"}
+    write_files(tmp_path, mine)
+    download.fetch(tmp_path, url=serve(archive(FILES)), expected=EXPECTED)
+    assert download.is_complete(tmp_path, EXPECTED)
+    assert {name: (tmp_path / name).read_bytes() for name in mine} == mine
+
+
 def test_being_told_to_end_leaves_no_litter(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as server:
         url = f"http://127.0.0.1:{server.getsockname()[1]}/a.tar.gz"
