@@ -69,9 +69,7 @@ class StoredModel(Model):
     def check_original(self, photo: Original, workspace: Workspace) -> Result:
         if not self.is_screening:
             size = self._session.get_inputs()[0].shape[0]
-            out = self.run(
-                resizing.squared(photo.pixels(photo.reduction()), size, self.aligner(workspace))
-            )
+            out = self.run(resizing.squared(photo.within(), size, self.aligner(workspace)))
             ratio = float(out["ratio"]) if np.isfinite(out.get("ratio", np.nan)) else None
             return Result.of_score(out["score"], ratio=ratio)
         out = self.look(photo, workspace)

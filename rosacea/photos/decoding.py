@@ -22,8 +22,7 @@ Photo = PhotoFile | np.ndarray | Image.Image
 
 def decode(photo: Photo, max_side: int = MAX_SIDE) -> np.ndarray:
     """Return the photo as (height, width, 3) uint8. An array is taken to be upright sRGB."""
-    original = Original(photo)
-    return original.pixels(original.reduction(max_side))
+    return Original(photo).within(max_side)
 
 
 class Original:
@@ -55,6 +54,10 @@ class Original:
         if isinstance(self._image, np.ndarray):
             return 1
         return 2 ** math.ceil(math.log2(max(max(self._image.size) / max_side, 1)))
+
+    def within(self, max_side: int = MAX_SIDE) -> np.ndarray:
+        """The whole photo, reduced to fit this side."""
+        return self.pixels(self.reduction(max_side))
 
     def memory(self, reduction: int) -> float:
         """About the bytes that one more call of `pixels` takes."""

@@ -65,7 +65,7 @@ class PixelModel(Model):
         return gram.diagonal()[rows] - 2 * gram[np.ix_(query, rows)]
 
     def check_original(self, photo: Original, workspace: Workspace) -> Result:
-        return self.check_all([photo.pixels(photo.reduction())], workspace)[0]
+        return self.check_all([photo.within()], workspace)[0]
 
     def check_all(self, photos: Iterable[np.ndarray], workspace: Workspace) -> list[Result]:
         cases = [Case("", each, str(number), 0, "", "") for number, each in enumerate(photos)]
