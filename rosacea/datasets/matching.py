@@ -35,6 +35,8 @@ class Index:
         written, folder = row.cells["file"], table.rpartition("/")[0]
         spellings = [written, unquote(written), unquote(_LABEL_STUDIO.sub("", written))]
         found = next(filter(None, (self._fitting(tidy(each), folder) for each in spellings)), [])
+        if len(found) < 2:
+            return found[0] if found else None
         split = names.split_of(row.cells.get("split", "")) or names.split_of_table(table)
         for preferred in (
             lambda name: name.startswith(f"{folder}/"),
@@ -47,7 +49,7 @@ class Index:
             raise RosaceaError(
                 f"{row.place}: {written} could be {found[0]} or {found[1]}. Give the folder too."
             )
-        return found[0] if found else None
+        return found[0]
 
     def _fitting(self, given: str, folder: str) -> list[str]:
         folded = given.casefold()
