@@ -40,21 +40,14 @@ class Samples(NamedTuple):
     """Whether its held-out score helps to set the band. A simulated face's should not."""
 
 
-class HeldOut(NamedTuple):
-    similarity: np.ndarray
-    """(n, classes)"""
-    distance: np.ndarray
-    """(n,): from the origin, after whitening."""
-
-
 def fit(
     samples: Samples,
     folds: Sequence[np.ndarray],
     nuisance: np.ndarray,
     shrinkage: float,
     false_alarms: float,
-) -> tuple[Fitted, HeldOut]:
-    """Return the fitted values, and how each face fared when it was held out."""
+) -> tuple[Fitted, np.ndarray]:
+    """Return the fitted values, and each face's similarity to each class when it was held out."""
     x, labels, weights, sets_band = samples
     classifier = WhitenedCosineClassifier(
         nuisance=nuisance + np.diag(shrinkage * x.var(axis=0) + 1e-6)
@@ -80,12 +73,12 @@ def fit(
     def origin(means: np.ndarray) -> np.ndarray:
         return means[NORMAL] + share * (means[ROSACEA] - means[NORMAL])
 
-    out = HeldOut(np.empty((len(x), labels.max() + 1)), np.empty(len(x)))
+    similarity, distance = np.empty((len(x), labels.max() + 1)), np.empty(len(x))
     for held, means, whitening in without:
         moved = x[held] - origin(means)
-        out.similarity[held] = whitened_cosine(moved, means - origin(means), whitening)
-        out.distance[held] = np.linalg.norm(moved @ whitening, axis=1)
-    low, high = band_of(score(out.similarity))
+        similarity[held] = whitened_cosine(moved, means - origin(means), whitening)
+        distance[held] = np.linalg.norm(moved @ whitening, axis=1)
+    low, high = band_of(score(similarity))
 
     means, whitening = fit_to(np.ones(len(x)))
     square = np.pad(whitening, ((0, 0), (0, x.shape[1] - whitening.shape[1])))
@@ -94,9 +87,9 @@ def fit(
         means - origin(means),
         square.astype(np.float16).astype(float),
         np.array([min(low, -NARROWEST), max(high, NARROWEST)]),
-        np.quantile(out.distance[sets_band], [FAMILIAR]),
+        np.quantile(distance[sets_band], [FAMILIAR]),
     )
-    return fitted, out
+    return fitted, similarity
 
 
 def band(scores: np.ndarray, labels: np.ndarray, false_alarms: float) -> np.ndarray:

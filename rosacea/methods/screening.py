@@ -92,7 +92,7 @@ class Screening(Method):
         fitted, held_out = calibration.fit(
             samples, folds(cases), start.nuisance, self.shrinkage, self.false_alarms
         )
-        return fitted, score(held_out.similarity)
+        return fitted, score(held_out)
 
 
 @dataclass(eq=False)

@@ -44,7 +44,7 @@ def fit(x, labels, folds, nuisance, shrinkage, false_alarms):
 def test_the_fit_matches_a_direct_one(gap, classes, shrinkage):
     x, labels, folds = made(gap, classes)
     fitted, held_out = fit(x, labels, folds, NUISANCE, shrinkage, 0.05)
-    scores, distances = held_out.similarity[:, 1] - held_out.similarity[:, 0], np.empty(300)
+    scores, distances = held_out[:, 1] - held_out[:, 0], np.empty(300)
     ridge = np.diag(shrinkage * x.var(axis=0) + 1e-6)
 
     def direct(rows):
@@ -62,7 +62,7 @@ def test_the_fit_matches_a_direct_one(gap, classes, shrinkage):
         means, inverse = direct(~held)
         origin = means[0] + share * (means[1] - means[0])
         found = whitened_cosine(x[held] - origin, means - origin, np.linalg.cholesky(inverse))
-        np.testing.assert_allclose(held_out.similarity[held], found, atol=1e-9)
+        np.testing.assert_allclose(held_out[held], found, atol=1e-9)
         distances[held] = np.linalg.norm((x[held] - origin) @ np.linalg.cholesky(inverse), axis=1)
 
     means, inverse = direct(labels >= 0)
