@@ -6,10 +6,9 @@ from bisect import bisect
 from collections.abc import Iterator
 from pathlib import Path
 
-from rosacea.core.results import CLASSES, LOOKALIKE
+from rosacea.core.results import LOOKALIKE, THREE_CLASSES
 from rosacea.datasets.dataset import Case, digest
 
-THREE_CLASSES = (*CLASSES, LOOKALIKE)
 GENERATED = ("generated normal", "generated rosacea")
 ORDINARY = ("london", "portraits", "fairface", "bare-faces", "lighting", "lighting-more")
 REAL_ROSACEA = ("rosacea, atlas", "rosacea, web")

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from rosacea.build import nuisance
-from rosacea.build.data import FITTED, GENERATED, LOOKALIKES, REAL_ROSACEA, THREE_CLASSES
+from rosacea.build.data import FITTED, GENERATED, LOOKALIKES, REAL_ROSACEA
 from rosacea.build.photos import Photos
 from rosacea.build.variations import training
-from rosacea.core.results import LOOKALIKE, ROSACEA, Result
+from rosacea.core.results import LOOKALIKE, ROSACEA, THREE_CLASSES, Result
 from rosacea.datasets.dataset import Case, Dataset
 from rosacea.datasets.folds import assign_parts
 from rosacea.methods.measurements import Measured

@@ -11,6 +11,7 @@ CLASSES = ("normal", "rosacea")
 """Every model and data set starts with these two classes. Further ones may follow."""
 NORMAL, ROSACEA = range(len(CLASSES))
 LOOKALIKE = "lookalike"
+THREE_CLASSES = (*CLASSES, LOOKALIKE)
 """The further class of the shipped model: acne, eczema and other rashes."""
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rosacea.core.errors import RosaceaError
-from rosacea.core.results import CLASSES, LOOKALIKE, Reason
+from rosacea.core.results import CLASSES, THREE_CLASSES, Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets import discovery, grid, labelling, names, people, sources
 from rosacea.datasets.choices import Choices, Place
@@ -78,7 +78,7 @@ def assemble(
         left_out,
         synthetic,
         own_splits,
-        (*CLASSES, LOOKALIKE) if any(case.label >= len(CLASSES) for case in cases) else CLASSES,
+        THREE_CLASSES if any(case.label >= len(CLASSES) for case in cases) else CLASSES,
         tables=tuple(each.describe() for each in sheets),
         inputs=tuple(Path(each) for each in read if isinstance(each, (str, Path))),
     )
