@@ -26,8 +26,8 @@ class Photos:
     def of(self, *names: str) -> list[Case]:
         return [case for name in names for case in self.sets[name]]
 
-    def london(self, expression: str = "neutral") -> list[Case]:
-        return [case for case in self.sets["london"] if expression in case.name]
+    def london(self) -> list[Case]:
+        return [case for case in self.sets["london"] if "neutral" in case.name]
 
     def measured(self, cases: Sequence[Case]) -> list[Measured]:
         return measure(cases, self.workspace)

@@ -45,9 +45,6 @@ def card(trained: Trained) -> Card:
         model.card,
         photos=np.bincount(labels_of(fitted)).tolist(),
         people=people_by_class(fitted, model.card.classes),
-    )
-    details = replace(
-        details,
         mean_faces={name: encoding.to_base64(face) for name, face in means.items()},
         notes=[LICENCE],
         trained_on=short_digests(photos.of(*FITTED)),
