@@ -30,7 +30,7 @@ class Feature(NamedTuple):
 
     name: str
     kind: str
-    """Features of one kind share a unit."""
+    """What it measures, such as redness. Each kind has its own map of weights."""
     shares: list[float]
     """How much of it lies in each of the card's regions. They add up to 1."""
     grid: int = 0
