@@ -308,6 +308,7 @@ def report(
     split: str | None = None,
     *,
     faces: bool = False,
+    by: Sequence[str] = (),
     sensitivity: float | None = None,
     specificity: float | None = None,
     threshold: float | None = None,
@@ -318,12 +319,13 @@ def report(
 
     `model`, `data` and `split` are `evaluate`'s, and the rest `train`'s.
     With `faces`, the report shows the photos that the model got wrong.
+    `by` names the only columns that the report and its run hold.
     """
     from rosacea.evaluation import report
 
     workspace, target = workspace or Workspace(), _target(sensitivity, specificity, threshold)
     subject, data = _subject(model, **settings), load_data(data, workspace=workspace)
-    run, split = report.study(subject, data, split, workspace, target)
+    run, split = report.study(subject, data.for_sharing(by), split, workspace, target)
     report.write(Path(folder), report.contents(run, split, workspace, faces), data.inputs)
     return Path(folder, "report.html")
 

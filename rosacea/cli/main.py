@@ -176,6 +176,13 @@ def parser() -> argparse.ArgumentParser:
 
     report = command("report", "write a study up as HTML, SVG and CSV", *research[:-1], "target")
     report.add_argument("--split", choices=["val", "test", "all"])
+    report.add_argument(
+        "--by",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="give the figures by this column",
+    )
     report.add_argument("--faces", action="store_true", help="show the photos that it got wrong")
     report.add_argument("-o", "--output", required=True, type=Path, metavar="DIR")
 

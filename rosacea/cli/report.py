@@ -14,7 +14,7 @@ def run(args: Namespace) -> None:
         raise RosaceaError(f"{args.output} is a file. A report is written into a folder.")
     workspace = options.workspace(args, subject)
     data = options.dataset(args, workspace)
-    done, split = report.study(subject, data, args.split, workspace, target)
+    done, split = report.study(subject, data.for_sharing(args.by), args.split, workspace, target)
     made = report.contents(done, split, workspace, args.faces)
     report.write(args.output, made, data.inputs)
     for text in done.notes:

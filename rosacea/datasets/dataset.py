@@ -112,6 +112,19 @@ class Dataset:
             for c in self.cases
         ]
 
+    def for_sharing(self, by: Sequence[str] = ()) -> "Dataset":
+        """A copy with these group columns alone, in which a photo's digest names each person."""
+        if missing := [column for column in by if column not in self.group_names]:
+            raise RosaceaError(
+                f"There is no group column {missing[0]!r}. There are: {self.group_names}."
+            )
+        names = {c.person: c.digest for c in sorted(self.cases, key=lambda c: c.digest)}
+        cases = (
+            replace(c, person=names[c.person], groups={k: c.groups.get(k, "") for k in by})
+            for c in self.cases
+        )
+        return replace(self, cases=tuple(cases))
+
     def holding_out(self, held: Collection[Case]) -> "Dataset":
         """A copy that trains on all the other cases."""
         held = set(held)

@@ -43,7 +43,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def written(folder, tmp_path_factory, measured):
     return rosacea.report(
-        "screening", folder, tmp_path_factory.mktemp("report"), workspace=measured
+        "screening", folder, tmp_path_factory.mktemp("report"), by=["site"], workspace=measured
     ).parent
 
 
@@ -81,6 +81,18 @@ def test_it_shows_no_face_and_text_stays_text(written, visit, axe):
     shown = visit((written / "report.html").as_uri())
     assert not scrolls_sideways(shown)
     assert axe(shown, "html") == []
+
+
+def test_it_holds_no_column_that_was_not_named(command, tmp_path):
+    lines = [f"{n}.jpg,normal,MRN77{n},Surname{n},1971-03-0{n + 1}" for n in range(3)]
+    table = "\n".join(["file,label,patient,surname,born", *lines]).encode()
+    files = {f"{n}.jpg": case.photo for n, case in enumerate(CASES[-3:])}
+    photos = write_files(tmp_path / "clinic", files | {"labels.csv": table})
+    assert command("report", photos, "-o", tmp_path / "out")[0] == 0
+    with zipfile.ZipFile(tmp_path / "out/run.zip") as archive:
+        written = [*map(archive.read, archive.namelist())]
+    written += [file.read_bytes() for file in (tmp_path / "out").glob("*.*")]
+    assert not re.search(b"mrn77|surname|1971-03", b"".join(written), re.I)
 
 
 def test_one_class_gets_a_report_with_faces_on_request_and_no_stale_curve(

@@ -1,6 +1,7 @@
 """What leaves the lab: reports, runs and models. And the only ways to delete anything."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from rosacea.core.workspace import Workspace
 from rosacea.evaluation import record
 from rosacea.evaluation.lab import differences, reading, running
 from rosacea.evaluation.lab.state import Entry
+from rosacea.evaluation.runs import Run
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 from rosacea.selfcheck import exporting
@@ -22,7 +24,7 @@ def report(number: int, entry: Entry, split: str) -> None:
         from rosacea.evaluation.report import contents
 
         cropping = running.cropping(workspace, entry.run.align)
-        return record.zipped(contents(entry.run, split, cropping, faces, each_class))
+        return record.zipped(contents(_for_sharing(entry.run), split, cropping, faces, each_class))
 
     st.write(
         f"One HTML page on the **{split}** split, with the audit and a methods paragraph. Beside "
@@ -43,7 +45,7 @@ def runs(number: int, entry: Entry, split: str) -> None:
     shell.show("table", rows)
     if run.edits:
         shell.show("listed", f"Run {number}'s edits", run.edits)
-    _file(f"Export run {number}", f"run-{number}.zip", lambda _: record.to_zip(run))
+    _file(f"Export run {number}", f"run-{number}.zip", lambda _: record.to_zip(_for_sharing(run)))
     _model(run.model, f"run-{number}", f"run {number}'s model")
     _model(stored.shipped(), "rosacea", "the shipped model")
 
@@ -57,6 +59,10 @@ def runs(number: int, entry: Entry, split: str) -> None:
             "Its edits and all its runs go with it.",
             lambda: reading.forget(lab, entry.data),
         )
+
+
+def _for_sharing(run: Run) -> Run:
+    return replace(run, data=run.data.for_sharing())
 
 
 def keeping() -> None:
