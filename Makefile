@@ -23,10 +23,10 @@ mutants: .venv/.test
 	$(BIN)/mutmut results
 
 words: .venv/.run
-	$(BIN)/python -m rosacea.build.catalogues $(ARGS)
+	$(BIN)/python -m tools.build.catalogues $(ARGS)
 
 models: .venv/.test
-	$(BIN)/python -m rosacea.build $(DATA)
+	$(BIN)/python -m tools.build $(DATA)
 
 benchmark: .venv/.test
 	$(BIN)/python -m benchmarks $(DATA) $(ARGS)

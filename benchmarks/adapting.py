@@ -6,12 +6,12 @@ import numpy as np
 
 from benchmarks.harness import Bench, say
 from rosacea import Workspace
-from rosacea.build import data, training
-from rosacea.build.photos import Photos
 from rosacea.datasets.dataset import Case, Dataset
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.methods.adapting import Adapted
 from rosacea.methods.screening import Screening
+from tools.build import data, training
+from tools.build.photos import Photos
 
 CLINIC = {"fairface": 24, "rosacea, web": 12}
 """The sources that play the clinic, and how many photos of each it adds."""

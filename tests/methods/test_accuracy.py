@@ -7,11 +7,11 @@ import pytest
 
 import rosacea
 from rosacea import Outcome, Reason, Workspace
-from rosacea.build.data import read
-from rosacea.build.variations.confounds import TURNS
 from rosacea.core.paths import SHIPPED_MODEL
 from rosacea.datasets.synthetic.changes import CHANGES
 from rosacea.photos import decoding
+from tools.build.data import read
+from tools.build.variations.confounds import TURNS
 
 NORMAL, UNCLEAR, ROSACEA, UNUSABLE = Outcome
 

@@ -10,7 +10,6 @@ import rosacea
 from rosacea import Outcome, Reason, RosaceaError, Workspace
 from rosacea.anatomy import layout
 from rosacea.anatomy.layout import Feature
-from rosacea.build.variations import confounds, obstacles, redness, training
 from rosacea.core.paths import COMPOSITES, EXAMPLES
 from rosacea.datasets.dataset import labels_of
 from rosacea.datasets.synthetic import changes, paint
@@ -20,6 +19,7 @@ from rosacea.methods.screening import Screening, Start
 from rosacea.modelfile import stored
 from rosacea.photos import decoding
 from tests.makers import dataset, noise, resized, write_files
+from tools.build.variations import confounds, obstacles, redness, training
 
 SAME_FACE = changes.CHANGES | confounds.TURNS
 

@@ -7,10 +7,10 @@ from PIL import Image, ImageDraw, ImageFilter
 from scipy.ndimage import gaussian_filter
 
 from rosacea.anatomy import template
-from rosacea.build.variations import Variation, face_width, plain
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.photos import decoding, encoding
 from rosacea.photos.colour import relight
+from tools.build.variations import Variation, face_width, plain
 
 SIDE = template.SIDE
 

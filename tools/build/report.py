@@ -6,18 +6,18 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from rosacea.build.data import FITTED, LIGHTING, LOOKALIKES, ORDINARY, REAL_ROSACEA, UNTOUCHED
-from rosacea.build.photos import Photos
-from rosacea.build.training import Trained, fit
-from rosacea.build.variations import Variation, plain, redness
-from rosacea.build.variations.confounds import CONFOUNDS, POOR_COPIES, TURNS
-from rosacea.build.variations.obstacles import OBSTACLES
 from rosacea.core.results import Outcome, Reason
 from rosacea.core.tables import Rows
 from rosacea.datasets.dataset import Case
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.evaluation import metrics
 from rosacea.modelfile.card import FEWEST_PEOPLE
+from tools.build.data import FITTED, LIGHTING, LOOKALIKES, ORDINARY, REAL_ROSACEA, UNTOUCHED
+from tools.build.photos import Photos
+from tools.build.training import Trained, fit
+from tools.build.variations import Variation, plain, redness
+from tools.build.variations.confounds import CONFOUNDS, POOR_COPIES, TURNS
+from tools.build.variations.obstacles import OBSTACLES
 
 CLEARED, UNCLEAR, FLAGGED, UNUSABLE = Outcome
 SOURCES = [*((name,) for name in (*ORDINARY, *REAL_ROSACEA) if name not in LIGHTING), LIGHTING]

@@ -1,4 +1,4 @@
-"""`python -m rosacea.build DATA`"""
+"""`python -m tools.build DATA`"""
 
 import argparse
 import os
@@ -11,7 +11,7 @@ from rosacea.core.paths import MODELS
 
 parser = argparse.ArgumentParser(description="Rebuild everything in models/.")
 parser.add_argument("data", type=Path, help="the development photos (docs/method.md)")
-steps = [sys.executable, "-m", "rosacea.build.steps", parser.parse_args().data]
+steps = [sys.executable, "-m", "tools.build.steps", parser.parse_args().data]
 
 # Each step reads what the last one wrote, so they run in a process whose models/ is the new one.
 with files.replacing_folder(MODELS) as aside:

@@ -7,9 +7,9 @@ from PIL import Image, ImageDraw, ImageFilter
 from scipy.ndimage import gaussian_filter
 
 from rosacea.anatomy import template
-from rosacea.build.variations import Variation, face_width, plain
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.photos.colour import relight
+from tools.build.variations import Variation, face_width, plain
 
 
 def degraded(pixels: np.ndarray, landmarks: np.ndarray, random: np.random.Generator) -> np.ndarray:

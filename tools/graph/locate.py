@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import ndonnx as xp
 import numpy as np
 
-from rosacea.graph import ops
-from rosacea.graph.detect import Candidates, boxes_in, main_faces
-from rosacea.graph.ops import Array
-from rosacea.graph.sampling import Crop, extent, quarter_turn, square
+from tools.graph import ops
+from tools.graph.detect import Candidates, boxes_in, main_faces
+from tools.graph.ops import Array
+from tools.graph.sampling import Crop, extent, quarter_turn, square
 
 MESH_SIDE = 192
 EYE_CORNERS = (33, 263)

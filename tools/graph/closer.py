@@ -3,8 +3,8 @@
 import ndonnx as xp
 
 from rosacea.core.results import Reason
-from rosacea.graph import ops
-from rosacea.graph.ops import Array
+from tools.graph import ops
+from tools.graph.ops import Array
 
 ENOUGH_HEIGHT = 170
 """A face this tall nearly fills the aligned face, so more pixels would add little."""

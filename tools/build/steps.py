@@ -8,21 +8,21 @@ from string import Template
 import numpy as np
 
 from rosacea.anatomy import layout
-from rosacea.build import composites, data, networks, nuisance, report, shape, skin_network
-from rosacea.build.data import FITTED, GENERATED, LOOKALIKES
-from rosacea.build.photos import Photos
-from rosacea.build.training import Trained
 from rosacea.cli.options import ProgressBar
 from rosacea.core import files, tables
 from rosacea.core.paths import MODELS, NUISANCE, SHIPPED_MODEL
 from rosacea.core.results import LOOKALIKE
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import labels_of, people_by_class
-from rosacea.graph import tracing
 from rosacea.methods import evidence
 from rosacea.modelfile import sealing
 from rosacea.modelfile.card import Card, short_digests
 from rosacea.photos import encoding
+from tools.build import composites, data, networks, nuisance, report, shape, skin_network
+from tools.build.data import FITTED, GENERATED, LOOKALIKES
+from tools.build.photos import Photos
+from tools.build.training import Trained
+from tools.graph import tracing
 
 LICENCE = (
     "It learned from faces under NVIDIA's non-commercial licence, and from photos that are not "

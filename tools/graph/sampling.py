@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import ndonnx as xp
 import numpy as np
 
-from rosacea.graph import ops
-from rosacea.graph.ops import Array
+from tools.graph import ops
+from tools.graph.ops import Array
 
 
 def extent(photo: Array) -> Array:

@@ -5,9 +5,9 @@ import numpy as np
 
 from rosacea.anatomy import template
 from rosacea.anatomy.layout import BANDS, COARSE, FINE, cells
-from rosacea.graph import ops
-from rosacea.graph.ops import Array
-from rosacea.graph.skin import Skin, blur, linear, log_ratios, mean
+from tools.graph import ops
+from tools.graph.ops import Array
+from tools.graph.skin import Skin, blur, linear, log_ratios, mean
 
 REDNESS = (1, -0.75)
 """Blood raises R/G and lowers G/B. Pigment raises both, and cancels in this sum."""

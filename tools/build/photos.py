@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from rosacea.build.variations import Variation, face_width
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.methods.measurements import Measured, measure, of_outputs
 from rosacea.modelfile import stored
 from rosacea.photos import decoding
+from tools.build.variations import Variation, face_width
 
 MARGIN, WIDEST_FACE = 0.6, 400
 """To save time, a photo is first cut to this many face widths around the face, and scaled down."""

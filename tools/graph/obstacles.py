@@ -4,9 +4,9 @@ import ndonnx as xp
 import numpy as np
 
 from rosacea.anatomy import template
-from rosacea.graph import ops
-from rosacea.graph.ops import Array
-from rosacea.graph.skin import SIDE, Skin, blur, mean
+from tools.graph import ops
+from tools.graph.ops import Array
+from tools.graph.skin import SIDE, Skin, blur, mean
 
 
 def measures(face: Array, skin: Skin) -> dict[str, Array]:

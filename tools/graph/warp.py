@@ -4,9 +4,9 @@ import ndonnx as xp
 import numpy as np
 
 from rosacea.anatomy import template
-from rosacea.graph import ops
-from rosacea.graph.ops import Array
-from rosacea.graph.sampling import Crop
+from tools.graph import ops
+from tools.graph.ops import Array
+from tools.graph.sampling import Crop
 
 
 def warp(crop: Crop, landmarks: Array) -> tuple[Array, Array]:

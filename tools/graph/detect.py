@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import ndonnx as xp
 import numpy as np
 
-from rosacea.graph import ops
-from rosacea.graph.ops import Array
-from rosacea.graph.sampling import Crop, square
+from tools.graph import ops
+from tools.graph.ops import Array
+from tools.graph.sampling import Crop, square
 
 SIDE = 128
 

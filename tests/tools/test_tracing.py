@@ -12,9 +12,9 @@ from rosacea.anatomy import layout, template
 from rosacea.classifier.decision import Fitted
 from rosacea.core.paths import MODELS, SHIPPED_MODEL
 from rosacea.core.runtime import session
-from rosacea.graph import tracing
 from rosacea.modelfile import stored
 from tests.makers import resized, saved
+from tools.graph import tracing
 
 
 def test_the_committed_graph_matches_its_source():

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from rosacea.build import nuisance
-from rosacea.build.data import FITTED, GENERATED, LIGHTING, LOOKALIKES, REAL_ROSACEA
-from rosacea.build.photos import Photos
-from rosacea.build.variations import training
 from rosacea.core.results import LOOKALIKE, ROSACEA, THREE_CLASSES, Result
 from rosacea.datasets.dataset import Case, Dataset
 from rosacea.datasets.folds import assign_parts
 from rosacea.methods.measurements import Measured
 from rosacea.methods.screening import Screening, ScreeningModel, Start
 from rosacea.modelfile import stored
+from tools.build import nuisance
+from tools.build.data import FITTED, GENERATED, LIGHTING, LOOKALIKES, REAL_ROSACEA
+from tools.build.photos import Photos
+from tools.build.variations import training
 
 FOLDS = 5
 

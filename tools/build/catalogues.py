@@ -1,4 +1,4 @@
-"""`python -m rosacea.build.catalogues [CODE]` brings each catalogue up to date, or starts one."""
+"""`python -m tools.build.catalogues [CODE]` brings each catalogue up to date, or starts one."""
 
 import sys
 

@@ -6,8 +6,8 @@ import ndonnx as xp
 import numpy as np
 
 from rosacea.anatomy import template
-from rosacea.graph import ops
-from rosacea.graph.ops import Array
+from tools.graph import ops
+from tools.graph.ops import Array
 
 SIDE = template.SKIN_SIDE
 

@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from rosacea.build.variations import Variation, face_width, plain
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.photos.colour import relight
+from tools.build.variations import Variation, face_width, plain
 
 CHEEKS, FOREHEAD = (50, 280), 151
 MASK = [234, 116, 197, 345, 454, 361, 397, 378, 152, 149, 172, 132]

@@ -6,10 +6,10 @@ from scipy.spatial import KDTree
 
 from rosacea.anatomy import template
 from rosacea.core.results import Reason
-from rosacea.graph import ops
-from rosacea.graph.locate import Located
-from rosacea.graph.ops import Array
-from rosacea.graph.skin import NOT_BLACK, SIDE, Skin, blur, mean
+from tools.graph import ops
+from tools.graph.locate import Located
+from tools.graph.ops import Array
+from tools.graph.skin import NOT_BLACK, SIDE, Skin, blur, mean
 
 CHEEK_EDGES, BROW_TO_CHIN = (234, 454), (10, 152)
 """Landmarks, as MediaPipe numbers them."""

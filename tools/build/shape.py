@@ -10,8 +10,8 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from rosacea.core.runtime import session
-from rosacea.graph import locate
 from rosacea.photos import decoding
+from tools.graph import locate
 
 
 def build(photos: Sequence[decoding.Photo], file: Path) -> None:

@@ -4,9 +4,9 @@ import ndonnx as xp
 import numpy as np
 
 from rosacea.anatomy import layout, template
-from rosacea.graph import ops
-from rosacea.graph.ops import Array
-from rosacea.graph.skin import SIDE, Skin, mean
+from tools.graph import ops
+from tools.graph.ops import Array
+from tools.graph.skin import SIDE, Skin, mean
 
 STANDARD_SKIN = (200, 155, 135)
 """Every face is brought to this sRGB colour, so that skin tone and lamp drop out."""

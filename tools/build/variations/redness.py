@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from rosacea.build.variations import Variation, face_width
+from tools.build.variations import Variation, face_width
 
 PATCHES = {50: 0.15, 280: 0.15, 101: 0.1, 330: 0.1, 5: 0.09, 195: 0.06, 199: 0.08}
 """Landmarks on the cheeks, nose and chin, with the radius of a patch there in face widths."""

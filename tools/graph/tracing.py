@@ -9,12 +9,12 @@ from rosacea.classifier import decision
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.explanation import region_map
 from rosacea.core.results import CLASSES, NORMAL, ROSACEA, Outcome, Reason
-from rosacea.graph import features, learned, obstacles, ops, quality, sampling, skin
-from rosacea.graph.closer import closer_look
-from rosacea.graph.compact import compact
-from rosacea.graph.locate import locate
-from rosacea.graph.ops import Array
-from rosacea.graph.warp import warp
+from tools.graph import features, learned, obstacles, ops, quality, sampling, skin
+from tools.graph.closer import closer_look
+from tools.graph.compact import compact
+from tools.graph.locate import locate
+from tools.graph.ops import Array
+from tools.graph.warp import warp
 
 
 def outputs(photo: Array, fitted: Fitted) -> dict[str, Array]:

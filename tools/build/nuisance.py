@@ -7,10 +7,10 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from rosacea.build.data import GENERATED, LIGHTING, ORDINARY, REAL_ROSACEA
-from rosacea.build.photos import Photos
-from rosacea.build.variations import Variation, training
 from rosacea.datasets.dataset import Case
+from tools.build.data import GENERATED, LIGHTING, ORDINARY, REAL_ROSACEA
+from tools.build.photos import Photos
+from tools.build.variations import Variation, training
 
 CAMERA, MARK, MEAN_MARK, SAME_PERSON, TONE = 1.0, 0.7, 1.0, 1.0, 3.0
 """The weight of each part, chosen out of fold on the development photos."""

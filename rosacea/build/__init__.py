@@ -1,1 +1,0 @@
-"""Rebuilds everything in models/: `python -m rosacea.build DATA`. Needs the dev extra."""

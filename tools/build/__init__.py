@@ -1,0 +1,1 @@
+"""Rebuilds everything in models/: `python -m tools.build DATA`. Needs the dev extra."""
