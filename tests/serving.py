@@ -20,6 +20,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from rosacea.core.paths import APP
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PHONE, DESKTOP = {"width": 390, "height": 720}, {"width": 1280, "height": 900}
 HOSTED = (
     sys.executable,
@@ -94,10 +95,9 @@ def serving(
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet + camera)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET + camera)
 
 
 def give(page: Page, content: bytes, name: str = "selfie.jpg") -> None:

@@ -21,6 +21,13 @@ selfcheck.start().then(keepOffline);
 mount();
 diary.start();
 
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  selfcheck.resume();
+  // This closes a question that was left open.
+  views.show();
+  diary.start();
+});
 app.addEventListener("click", (event) => {
   const button = event.target.closest("[data-action]");
   // The second tap of a double tap would land on whatever the first one put there.

@@ -8,12 +8,14 @@ import { part } from "parts";
 import { fileOf } from "pictures";
 import { settings } from "settings";
 import * as sheets from "sheets";
-import { forget, keep, visit } from "visit";
+import { catchUp, forget, keep, visit } from "visit";
 
 const $ = (id) => document.getElementById(id);
 let own;
 let example;
 let arrived = 0;
+// From leaving the page until `resume`. A cached page turns visible before it can catch up.
+let away = false;
 // Facts about the page itself, which a reload forgets.
 const marks = new Set([sheets.canShare && "can_share", visit.picking && "pick_lost"]);
 visit.picking = false;
@@ -43,6 +45,18 @@ export function erase() {
   own?.cancel();
   own = null;
   forget();
+  render();
+}
+
+// For a page that comes out of the browser's cache.
+export function resume() {
+  away = false;
+  if (catchUp()) {
+    own?.cancel();
+    own = null;
+    marks.delete("removed");
+    marks.delete("pick_lost");
+  }
   render();
 }
 
@@ -141,8 +155,12 @@ document.addEventListener("input", ({ target }) => {
   scrollBy(0, target.getBoundingClientRect().top - before);
   target.closest(".question")?.scrollIntoView({ block: "nearest" });
 });
+addEventListener("pagehide", () => {
+  away = true;
+});
 for (const [source, event] of [[window, "online"], [document, "visibilitychange"]]) {
   source.addEventListener(event, () => {
+    if (away) return;
     own?.wake();
     example?.wake();
   });

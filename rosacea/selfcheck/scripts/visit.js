@@ -8,10 +8,32 @@ const noCheck = () => ({ answers: {}, photo: null, picking: false });
 const fresh = () => ({ ...noCheck(), drafts: {} });
 
 export const visit = { ...fresh(), ...restored() };
+// What was stored when the visitor last left this page.
+let left;
+
+addEventListener("pagehide", () => {
+  left = stored();
+});
+
+// Back may bring this page out of the browser's cache, after a later copy of it has changed the
+// visit. Takes that visit over, and returns whether there was one.
+export function catchUp() {
+  if (stored() === left) return false;
+  Object.assign(visit, fresh(), restored());
+  return true;
+}
+
+function stored() {
+  try {
+    return sessionStorage.getItem(key);
+  } catch {
+    return null;
+  }
+}
 
 function restored() {
   try {
-    const saved = JSON.parse(sessionStorage.getItem(key));
+    const saved = JSON.parse(stored());
     if (saved?.photo && (saved.photo.status !== "done" || saved.photo.model !== settings.model)) {
       saved.photo = { status: "interrupted", picture: saved.photo.picture };
     }

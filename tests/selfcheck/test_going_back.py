@@ -1,0 +1,136 @@
+"""A page that Back takes from the browser's cache shows the visit as it is now."""
+
+import time
+from contextlib import suppress
+
+import pytest
+from playwright.sync_api import Error, expect
+
+from rosacea.selfcheck import diary, wording
+from tests import serving
+from tests.makers import saved
+from tests.selfcheck.test_diary import choose, save
+from tests.selfcheck.using import CLEAR, RED, box, check, expect_outcome, outcome, press
+
+# Chromium drops a cached page that is sent a message. Here none arrives, so the page stays.
+WATCH = """
+addEventListener("pageshow", ({ persisted }) => { window.cached = persisted });
+BroadcastChannel.prototype.postMessage = () => {};
+"""
+# The link is down, and the page's own retries are off.
+NO_LINK = """
+window.sent = 0;
+window.send = XMLHttpRequest.prototype.send;
+XMLHttpRequest.prototype.send = function () { sent++; queueMicrotask(() => this.onloadend()) };
+window.setTimeout = () => {};
+null;
+"""
+
+
+@pytest.fixture(scope="module")
+def browser(browser):
+    """Playwright turns the cache off, unless told not to."""
+    with browser.browser_type.launch(
+        executable_path=serving.CHROMIUM,
+        args=serving.QUIET,
+        ignore_default_args=["--disable-back-forward-cache"],
+    ) as caching:
+        yield caching
+
+
+def come_again(page):
+    """The page a second time in the tab's history, by way of another."""
+    page.get_by_role("link", name="For researchers").click()
+    page.get_by_role("link", name="Self-check").click()
+    expect(box(page, "eye_pain")).to_be_visible()
+
+
+def go_back(page, steps):
+    page.evaluate("steps => history.go(-steps)", steps)
+    for _ in range(100):
+        with suppress(Error):
+            if page.evaluate("window.cached"):
+                return
+        time.sleep(0.1)
+    pytest.fail("The page did not come from the cache")
+
+
+def test_what_was_removed_stays_removed(hosted, visit, red):
+    page = visit(hosted.url, script=WATCH)
+    check(page, red, RED)
+    box(page, "flushing").check()
+    come_again(page)
+    press(page, wording.REMOVE)
+    go_back(page, 2)
+    assert page.locator("[data-outcome], [data-slot=face], [data-slot=picture]").count() == 0
+    assert page.locator("#check input:checked").count() == 0
+    box(page, "bumps").check()
+    box(page, "bumps").uncheck()
+    assert page.evaluate("sessionStorage.length") == 0
+
+
+def test_a_newer_result_and_answer_stay(hosted, visit, red, clear):
+    page = visit(hosted.url, script=WATCH)
+    check(page, clear, CLEAR)
+    come_again(page)
+    check(page, red, RED)
+    box(page, "eye_pain").check()
+    go_back(page, 2)
+    for _ in ("from the cache", "from storage"):
+        expect_outcome(page, RED)
+        expect(outcome(page).locator(".deadline")).to_have_text("Get medical care today")
+        expect(box(page, "eye_pain")).to_be_checked()
+        page.reload()
+
+
+def test_a_removed_photo_that_was_waiting_for_the_link_is_not_sent(hosted, visit, red):
+    page = visit(hosted.url, script=WATCH)
+    page.evaluate(NO_LINK)
+    serving.give(page, saved(red))
+    expect(page.locator("[data-status=no_link] img")).to_be_visible()
+    sent = page.evaluate("sent")
+    come_again(page)
+    press(page, wording.REMOVE)
+    go_back(page, 2)
+    page.evaluate("dispatchEvent(new Event('online'))")
+    assert page.locator("#own [data-status], [data-slot=picture]").count() == 0
+    assert page.evaluate("[sent, sessionStorage.length]") == [sent, 0]
+
+
+def test_a_check_goes_on_if_nothing_has_changed(hosted, visit, red):
+    page = visit(hosted.url, script=WATCH)
+    page.evaluate(NO_LINK)
+    serving.give(page, saved(red))
+    expect(page.locator("[data-status=no_link] img")).to_be_visible()
+    page.get_by_role("link", name="For researchers").click()
+    page.wait_for_url("**/researcher*")
+    go_back(page, 1)
+    page.evaluate("XMLHttpRequest.prototype.send = send; dispatchEvent(new Event('online'))")
+    expect_outcome(page, RED)
+
+
+@pytest.mark.parametrize("erased", [False, True])
+def test_the_diary_is_as_it_was_last_left(erased, hosted, visit):
+    page = visit(f"{hosted.url}#diary", script=WATCH)
+    page.on("dialog", lambda leaving: leaving.accept())
+    press(page, diary.TURN_ON)
+    choose(page, "Calm")
+    come_again(page)
+    page.get_by_role("link", name="Diary", exact=True).click()
+    choose(page, "Flare")
+    save(page)
+    choose(page, "Sun")
+    if erased:
+        press(page, diary.ERASE)
+        press(page, "Yes, erase everything")
+        expect(page.locator("[data-notice=erased]")).to_be_visible()
+    go_back(page, 3)
+    if erased:
+        expect(page.get_by_role("button", name=diary.TURN_ON)).to_be_visible()
+        assert page.evaluate("indexedDB.databases()") == []
+        press(page, diary.TURN_ON)
+    else:
+        expect(page.locator("#weeks")).to_contain_text("Days noted: 1. Flare days: 1.")
+    expect(page.locator("#entry label:has(:checked)")).to_have_text(
+        [] if erased else ["Flare", "Sun"]
+    )
