@@ -163,6 +163,62 @@ def test_after_a_long_break_no_chart_is_empty(hosted, visit):
     expect(weeks).to_contain_text(before)
 
 
+def set_clock(page, time):
+    """To this day and time in February, with no event, as on a desktop that is left on."""
+    page.clock.set_fixed_time(f"2026-02-{time}:00-08:00")
+
+
+def skins(page):
+    return {entry["date"]: entry["skin"] for entry in backed_up(page)}
+
+
+@pytest.mark.parametrize(
+    ("day", "begun", "ended", "later"),
+    [
+        ("12", "12T20:00", "12T20:01", "13T20:00"),
+        ("11", "12T20:00", "12T20:01", "13T20:00"),
+        ("11", "12T08:00", "12T08:01", "12T20:00"),
+        ("12", "12T23:58", "13T00:02", "13T20:00"),
+        ("12", "12T23:58", "12T23:59", "13T00:02"),
+    ],
+)
+def test_a_page_left_open_records_the_new_day(day, begun, ended, later, hosted, visit):
+    page = turned_on(visit, hosted.url, script="window.setInterval = () => {}")
+    set_clock(page, begun)
+    if day != begun[:2]:
+        page.get_by_label(diary.DAY, exact=True).fill(f"2026-02-{day}")
+    choose(page, "Flare")
+    set_clock(page, ended)
+    save(page)
+    set_clock(page, later)
+    choose(page, "Calm")
+    save(page)
+    assert skins(page) == {f"2026-02-{day}": 2, f"2026-02-{later[:2]}": 0}
+
+
+def test_the_form_moves_on_untouched_and_keeps_the_draft(url, visit):
+    page = turned_on(visit, url)
+    choose(page, "Flare")
+    set_clock(page, "13T20:00")
+    expect(page.get_by_label(diary.DAY, exact=True)).to_have_value("2026-02-13")
+    choose(page, "Calm")
+    save(page)
+    press(page, "Feb 12, 2026")
+    save(page)
+    assert skins(page) == {"2026-02-12": 2, "2026-02-13": 0}
+
+
+def test_a_question_left_open_deletes_the_day_that_it_asked_about(hosted, visit):
+    page = restored(visit, hosted.url)
+    set_clock(page, "11T23:59")
+    expect(page.get_by_label(diary.DAY, exact=True)).to_have_value("2026-02-11")
+    press(page, diary.DELETE)
+    set_clock(page, "12T00:01")
+    press(page, "Yes, delete it")
+    expect(page.locator("#weeks")).to_contain_text("Days noted: 40.")
+    assert backed_up(page) == [*ENTRIES[:-2], ENTRIES[-1]]
+
+
 def test_a_restore_asks_before_it_replaces_and_refuses_a_bad_file(url, visit):
     page = turned_on(visit, url)
     choose(page, "Bad flare")

@@ -14,10 +14,12 @@ import * as sheets from "sheets";
 import { keep, visit } from "visit";
 
 const $ = (id) => document.getElementById(id);
+const HOUR = 3_600_000;
 // Null while the diary is off, and undefined until that is known.
 let entries;
-// Null follows today, also past midnight.
-let chosenDay = null;
+// The day in the form, and when it was last opened, changed or saved.
+let openDay = today();
+let lastUsed = Date.now();
 let lastToday = today();
 let persisted = false;
 // What the dialog says, and for a question what yes does.
@@ -25,18 +27,17 @@ let dialog = {};
 let overview;
 const shown = { page: 0, first: null, second: null, with_photos: false };
 
-const openDay = () => chosenDay ?? today();
 const savedOn = (day) => entries?.find(({ date }) => date === day);
 // Tells one saved state of a day from another, without a second copy of its photo.
 const mark = (entry) => JSON.stringify(entry ? [entry.skin, entry.eyes, entry.triggers, entry.treatment, entry.photo?.picture.length, entry.photo?.frame] : null);
 
-function current(date = openDay()) {
+function current(date = openDay) {
   const treatment = entries?.findLast((entry) => entry.date < date)?.treatment ?? "";
   return visit.drafts[date]?.entry ?? savedOn(date) ?? { date, skin: null, eyes: null, triggers: [], treatment, photo: null };
 }
 
 export function render() {
-  const date = openDay();
+  const date = openDay;
   const form = ofForm(current(), entries ?? []);
   const drafts = Object.keys(visit.drafts).filter((day) => day !== date);
   overview ??= ofEntries(entries ?? [], shown);
@@ -51,6 +52,22 @@ export function render() {
 export function redraw() {
   overview = null;
   render();
+}
+
+function turnTo(day) {
+  openDay = day;
+  lastUsed = Date.now();
+  render();
+}
+
+// A page may stay open for days. The form goes back to today after an hour without use, and at
+// midnight unless its day is being filled in. A draft stays on under its own date.
+function followClock() {
+  const midnight = lastToday !== today();
+  lastToday = today();
+  const done = Date.now() - lastUsed > HOUR || (midnight && !visit.drafts[openDay]);
+  if (done && openDay !== lastToday) turnTo(lastToday);
+  else if (midnight) render();
 }
 
 function say(fact, agree) {
@@ -84,15 +101,15 @@ async function askToPersist() {
   render();
 }
 
-function edit(changes, date = openDay()) {
-  chosenDay ??= date;
+function edit(changes, date = openDay) {
+  lastUsed = Date.now();
   visit.drafts[date] = { over: visit.drafts[date]?.over ?? mark(savedOn(date)), entry: { ...current(date), ...changes } };
   keep();
   render();
 }
 
 async function addPhoto(file, frame) {
-  const date = openDay();
+  const date = openDay;
   const made = await photoOf(file, frame).catch(() => say("notice:no_photo"));
   if (!made) return;
   edit({ photo: made.photo }, date);
@@ -102,8 +119,9 @@ async function addPhoto(file, frame) {
 }
 
 async function saveDay() {
-  const date = openDay();
+  const date = openDay;
   const draft = visit.drafts[date];
+  lastUsed = Date.now();
   if (current().skin === null) return say("notice:no_skin");
   if (!draft) return;
   const stored = mark(await store.get(date));
@@ -130,9 +148,9 @@ async function restore(file) {
 }
 
 const onceAgreed = {
-  async delete() {
-    await store.remove(openDay());
-    delete visit.drafts[openDay()];
+  async delete(date) {
+    await store.remove(date);
+    delete visit.drafts[date];
   },
   async erase() {
     await store.erase();
@@ -144,18 +162,17 @@ const onceAgreed = {
 
 function forgetHere() {
   visit.drafts = {};
-  chosenDay = null;
+  openDay = today();
   selfcheck.erase();
 }
 
 export const actions = {
   turn_on: () => attempt(() => store.put([]).then(() => void askToPersist())).then(() => $("entry")?.focus({ preventScroll: true })),
   save_day: () => attempt(saveDay),
-  diary_camera: () => camera.open(addPhoto, lastPhoto(entries, openDay())),
+  diary_camera: () => camera.open(addPhoto, lastPhoto(entries, openDay)),
   drop_photo: () => edit({ photo: null }),
   open_day({ value }) {
-    chosenDay = value;
-    render();
+    turnTo(value);
     $("entry").focus();
     $("entry").scrollIntoView();
   },
@@ -163,7 +180,8 @@ export const actions = {
     shown.page = Math.min(Math.max(shown.page + Number(value), 0), overview.pages - 1);
     redraw();
   },
-  ask: ({ value }) => say(`asking:${value}`, onceAgreed[value]),
+  // The form may move to another day while the question is open.
+  ask: ({ value }) => say(`asking:${value}`, onceAgreed[value].bind(null, openDay)),
   agree({ value }) {
     $("diary-dialog").close();
     attempt(() => dialog.agree(value));
@@ -189,8 +207,7 @@ document.addEventListener("input", ({ target }) => {
   } else if (name === "date") {
     // A year that is still being typed is no day yet.
     if (!isDay(value) || value > today() || value < "2000") return;
-    chosenDay = value;
-    render();
+    turnTo(value);
   } else if (type === "checkbox") {
     edit({ triggers: [...triggers.filter((each) => each !== value), ...(checked ? [value] : [])] });
   } else if (type === "range") {
@@ -204,13 +221,9 @@ document.addEventListener("change", ({ target }) => {
   const use = { "diary-photo": addPhoto, "diary-backup": (file) => attempt(() => restore(file)) }[target.id];
   if (use && target.files[0]) use(target.files[0]).then(() => Object.assign(target, { value: "" }));
 });
-// An installed page may stay open for days.
-document.addEventListener("visibilitychange", () => {
-  if (document.hidden) return;
-  if (!visit.drafts[chosenDay] && chosenDay === lastToday && lastToday !== today()) chosenDay = null;
-  lastToday = today();
-  redraw();
-});
+// Timers sleep with the device, so the clock is also read before a tap or a key takes effect.
+setInterval(followClock, 1000);
+for (const event of ["visibilitychange", "pointerdown", "keydown", "focusin"]) addEventListener(event, followClock, true);
 store.onChangeElsewhere(({ data }) => {
   if (data === "erased") forgetHere();
   start();
