@@ -59,6 +59,7 @@ NOTICES = {
     "changed": "This day was changed in another tab. Save again to put this in its place.",
     "no_photo": "This browser cannot open that photo. Use a JPEG, or take a new one.",
     "not_a_backup": "That file is not a diary backup, or it is damaged. Nothing was changed.",
+    "damaged": "That backup is damaged. Nothing was changed. Try another copy of it.",
     "newer": "That backup is from a newer version of this page. Nothing was changed.",
     "restored": "The backup is restored.",
     "erased": "Everything is erased from this device.",

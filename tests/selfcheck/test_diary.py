@@ -1,10 +1,14 @@
 """The diary, in the app and in an export."""
 
+import base64
+import io
 import json
 import re
+import zlib
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from rosacea.core.paths import ROOT
@@ -227,9 +231,11 @@ def test_a_restore_asks_before_it_replaces_and_refuses_a_bad_file(url, visit):
     expect(page.locator("#patterns [data-trigger=heat] td")).to_have_text(diary.TOO_FEW)
     whole = FIXTURE.read_bytes()
     for content, notice in (
-        (whole[:-50], "not_a_backup"),
-        (whole.replace(b"2026-01-31", b"2026-02-31"), "not_a_backup"),
-        (whole.replace(b"data:image/jpeg", b"https://a.invalid"), "not_a_backup"),
+        (b"A shopping list", "not_a_backup"),
+        (whole[:-50], "damaged"),
+        (whole.replace(b"2026-01-31", b"2026-02-31"), "damaged"),
+        (whole.replace(b"data:image/jpeg", b"https://a.invalid"), "damaged"),
+        (whole.replace(b'"sun"', b'"sum"', 1), "damaged"),
         (whole.replace(b'"version":1', b'"version":2'), "newer"),
     ):
         restore(page, content)
@@ -241,6 +247,92 @@ def test_a_restore_asks_before_it_replaces_and_refuses_a_bad_file(url, visit):
         press(page, answer)
         press(page, wording.CLOSE)
         assert backed_up(page) == [*ENTRIES[:-1], last]
+
+
+def expect_notice(page, name):
+    expect(page.locator("[data-notice]")).to_have_attribute("data-notice", name)
+    press(page, wording.CLOSE)
+
+
+def with_picture(backup, picture):
+    """The backup, with this as its last day's photo."""
+    *others, last = backup["entries"]
+    last = last | {"photo": last["photo"] | {"picture": picture}}
+    return json.dumps(backup | {"entries": [*others, last]}).encode()
+
+
+def changed(text, at):
+    return text[:at] + "AB"[text[at] == "A"] + text[at + 1 :]
+
+
+def test_a_damaged_photo_is_refused_with_or_without_a_checksum(url, visit):
+    page = restored(visit, url, script="delete Crypto.prototype.subtle")
+    noise = np.random.default_rng(0).integers(0, 256, (500, 500, 3), np.uint8)
+    press(page, diary.DROP_PHOTO)
+    page.locator("#diary-photo").set_input_files(
+        {"name": "a", "mimeType": "", "buffer": saved(noise)}
+    )
+    expect(page.get_by_role("button", name=diary.DROP_PHOTO)).to_be_visible()
+    save(page)
+    text = downloaded(page, diary.BACKUP)
+    new = json.loads(text)
+    assert new["version"] == 1
+    lines = "".join(line.removesuffix(",") for line in text.splitlines()[1:-1])
+    assert new["crc32"] == zlib.crc32(lines.encode())
+    old = {key: value for key, value in new.items() if key != "crc32"}
+    good = new["entries"][-1]["photo"]["picture"]
+    cuts = [good[:9000] + good[9000 + length :] for length in (100_000, 100_001, 400)]
+    for content in (
+        with_picture(new, changed(good, 9000)),
+        text.replace("Tablets", "Tablet", 1).encode(),
+        json.dumps(new | {"entries": new["entries"][1:]}).encode(),
+        *(with_picture(backup, cut) for backup in (new, old) for cut in cuts),
+        with_picture(old, good[:-400]),
+        with_picture(old, changed(good, 24)),
+    ):
+        restore(page, content)
+        expect_notice(page, "damaged")
+    for backup in (new, old):
+        restore(page, with_picture(backup, good))
+        expect_notice(page, "restored")
+    page.reload()
+    assert backed_up(page) == new["entries"]
+
+
+def test_another_photo_of_the_same_length_is_asked_about(hosted, visit):
+    page = restored(visit, hosted.url)
+    # This changes how coarse the picture is, which leaves it a sound JPEG.
+    other = changed(ENTRIES[-1]["photo"]["picture"], 70)
+    restore(page, with_picture(json.loads(FIXTURE.read_bytes()), other))
+    expect(page.locator("#diary-says")).to_have_text(diary.QUESTIONS["merge"][0])
+    tab = page.context.new_page()
+    tab.goto(page.url)
+    tab.get_by_label(diary.DAY, exact=True).fill(ENTRIES[1]["date"])
+    choose(tab, "Bad flare")
+    save(tab)
+    press(page, diary.KEEP_MINE)
+    expect_notice(page, "restored")
+    assert backed_up(page) == [ENTRIES[0], ENTRIES[1] | {"skin": 3}, *ENTRIES[2:]]
+
+
+def test_a_backup_without_a_checksum_may_hold_any_sound_jpeg(hosted, visit, red):
+    entries = []
+    for mode, options in (
+        ("RGB", {"subsampling": 0, "quality": 100}),
+        ("RGB", {"subsampling": 1, "optimize": True}),
+        ("RGB", {"restart_marker_blocks": 3}),
+        ("RGB", {"progressive": True}),
+        ("L", {}),
+    ):
+        file = io.BytesIO()
+        Image.fromarray(red[:301, :203]).convert(mode).save(file, "JPEG", **options)
+        picture = f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+        photo = ENTRIES[0]["photo"] | {"picture": picture}
+        entries.append(ENTRIES[len(entries)] | {"photo": photo})
+    page = opened(visit, hosted.url)
+    restore(page, json.dumps(diary.rules()["backup"] | {"entries": entries}).encode())
+    expect_notice(page, "restored")
+    assert backed_up(page) == entries
 
 
 def test_a_full_store_loses_nothing(hosted, visit, red):

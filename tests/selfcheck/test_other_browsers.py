@@ -1,5 +1,6 @@
 """The page in Firefox, and in WebKitGTK, which is the nearest to Safari that runs on Linux."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -12,9 +13,10 @@ from selenium.common import StaleElementReferenceException
 from selenium.webdriver.support.wait import WebDriverWait
 
 import rosacea
-from rosacea.selfcheck import wording
+from rosacea.selfcheck import diary, wording
 from tests.makers import in_space, oriented, resized, saved
 from tests.needs import need
+from tests.selfcheck.test_diary import ENTRIES
 
 
 def program(name):
@@ -95,6 +97,13 @@ def test_a_whole_visit(driver, url, red, tmp_path):
     driver.refresh()
     assert find("#two-photos img").get_property("naturalHeight") == 1000
     assert find("[name=skin][value='2']").is_selected()
+    # This browser's own JPEG passes the checks on a backup that has no checksum.
+    photo = ENTRIES[0]["photo"] | {"picture": find("#two-photos img").get_attribute("src")}
+    backup = diary.rules()["backup"] | {"entries": [ENTRIES[0] | {"photo": photo}]}
+    (tmp_path / "diary.json").write_text(json.dumps(backup))
+    find("#diary-backup").send_keys(str(tmp_path / "diary.json"))
+    assert find("[data-notice]").get_attribute("data-notice") == "restored"
+    find("[data-action=dismiss]").click()
     find("[data-action=ask][value=erase]").click()
     find("[data-action=agree]").click()
     find("[data-notice=erased]")

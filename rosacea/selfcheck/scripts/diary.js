@@ -1,6 +1,7 @@
 // The diary: what each tap does to it, and drawing it afresh. A day stays a draft until the store
 // has taken it.
 import * as camera from "camera";
+import { crc32 } from "damage";
 import { isDay, today } from "days";
 import { dated, lastPhoto, ofEntries, ofForm } from "diary_facts";
 import * as files from "diary_files";
@@ -29,7 +30,7 @@ const shown = { page: 0, first: null, second: null, with_photos: false };
 
 const savedOn = (day) => entries?.find(({ date }) => date === day);
 // Tells one saved state of a day from another, without a second copy of its photo.
-const mark = (entry) => JSON.stringify(entry ? [entry.skin, entry.eyes, entry.triggers, entry.treatment, entry.photo?.picture.length, entry.photo?.frame] : null);
+const mark = (entry) => JSON.stringify(entry ? [entry.skin, entry.eyes, entry.triggers, entry.treatment, entry.photo && crc32(entry.photo.picture), entry.photo?.frame] : null);
 
 function current(date = openDay) {
   const treatment = entries?.findLast((entry) => entry.date < date)?.treatment ?? "";
@@ -136,10 +137,13 @@ async function saveDay() {
 
 async function restore(file) {
   const theirs = await files.restored(file);
-  const mine = new Map((await store.all())?.map((entry) => [entry.date, entry]));
+  const stored = async () => new Map((await store.all())?.map((entry) => [entry.date, entry]));
+  const mine = await stored();
   const differing = theirs.filter((entry) => mine.has(entry.date) && mark(mine.get(entry.date)) !== mark(entry));
   const finish = async (choice) => {
-    await store.put(choice === "mine" ? theirs.filter((entry) => !differing.includes(entry)) : theirs);
+    // Another tab may have saved a day while the question was open.
+    const staying = choice === "mine" ? await stored() : new Map();
+    await store.put(theirs.filter(({ date }) => !staying.has(date)));
     askToPersist();
     say("notice:restored");
   };
