@@ -16,7 +16,7 @@ lint: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx --yes @biomejs/biome@2.6.12 lint --error-on-warnings rosacea/selfcheck/scripts rosacea/app/researcher/*.js
+	npx --yes @biomejs/biome@2.6.12 lint --error-on-warnings rosacea/selfcheck/scripts rosacea/app/lab/views/*.js
 
 mutants: .venv/.test
 	$(BIN)/mutmut run

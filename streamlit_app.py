@@ -3,7 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from rosacea.app import labs, routes
+from rosacea.app import routes
+from rosacea.app.lab import store
 
 
 def navigation() -> None:
@@ -14,6 +15,6 @@ def navigation() -> None:
 app = st.App(
     navigation,
     routes=routes.routes(),
-    middleware=[Middleware(labs.Doorway)],
+    middleware=[Middleware(store.LabCookie)],
     lifespan=routes.lifespan,
 )

@@ -10,9 +10,11 @@ import numpy as np
 import rosacea
 from benchmarks.harness import Bench, command, median, once, say
 from rosacea import Workspace
-from rosacea.datasets import loading, neighbours
-from rosacea.evaluation import runs
+from rosacea.datasets.dataset import Edit
+from rosacea.datasets.synthetic import changes
+from rosacea.evaluation.study import Study, run
 from rosacea.methods.catalogue import method
+from rosacea.photos import decoding, encoding
 
 
 def paper(bench: Bench) -> None:
@@ -83,21 +85,23 @@ def scale(bench: Bench) -> None:
 
 def _retraining(bench: Bench, name: str, direct: float | None = None) -> None:
     workspace = Workspace()
-    data = loading.load(bench.data / "paper", workspace)
+    data = rosacea.load_data(bench.data / "paper", workspace=workspace)
     say(
         f"API, {name}: first run on 1,100 photos",
-        f"{once(lambda: runs.run(method(name), data, workspace)):.1f} s",
+        f"{once(lambda: run(Study(method(name), data, with_val=True), workspace)):.1f} s",
     )
     train = data.split("train")
-    edited = data.edited({train[0].name: 1} | {case.name: None for case in train[5::50]})
-    seconds = median(lambda: runs.run(method(name, shrinkage=0.2), edited, workspace), 5)
+    edits = [Edit(c.name, c.digest, None) for c in train[5::50]]
+    edits.append(Edit(train[0].name, train[0].digest, "rosacea"))
+    changed = Study(method(name, shrinkage=0.2), data, edits=tuple(edits), with_val=True)
+    seconds = median(lambda: run(changed, workspace), 5)
     say(
         f"API, {name}: new labels, subset and settings",
         f"{seconds:.2f} s" + (f": {direct / seconds:.0f}x" if direct else ""),
     )
     say(
         f"API, {name}: 5-fold cross-validation",
-        f"{once(lambda: runs.cross_validate(method(name), data, workspace)):.2f} s",
+        f"{once(lambda: run(Study(method(name), data, folds=5), workspace)):.2f} s",
     )
 
 
@@ -107,8 +111,17 @@ def _report(what: str, *arguments: object) -> None:
 
 
 def copies(bench: Bench) -> None:
-    """The search for copies, which alone is not linear, on random prints."""
-    for count in (10_000, 100_000):
-        prints = np.random.default_rng(0).standard_normal((count, 32, 32), np.float32) / 32
-        seconds = once(partial(neighbours.candidates, prints, 0.75))
-        say(f"search for copies among {count:,} faces", f"{seconds:.0f} s")
+    """`health` on ever more strangers. Each is four everyday faces, bent and blended."""
+    faces = [decoding.decode(file) for file in sorted(bench.data.glob("open/fairface-more/*"))]
+    folder, made = bench.scratch / "strangers" / "normal", 0
+    folder.mkdir(parents=True)
+
+    def stranger(number: int) -> None:
+        random = np.random.default_rng(number)
+        bends = (changes.moved(*random.normal((0.9, 0, 0), (0.03, 0.015, 3))) for _ in range(4))
+        blend = np.mean([bend(faces[random.integers(len(faces))]) for bend in bends], axis=0)
+        (folder / f"{number}.jpg").write_bytes(encoding.encode(blend.astype(np.uint8)))
+
+    for count in (1_000, 10_000, 100_000):
+        list(Workspace().map("", stranger, range(made, made := count)))
+        _report(f"health, {count:,} photos", "health", folder.parent, "--json")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rosacea.app import shell
+from rosacea.app.lab.views import shell
 
 shell.start("Page not found")
 st.write("There is no page at this address. Choose one above.")

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from rosacea.app import shell
-from rosacea.app.researcher import choosing, data, exports, session, tabs, training
+from rosacea.app.lab.views import data, exports, session, shell, tabs, training
 
 shell.start("Rosacea for researchers")
 session.catch_up()
@@ -16,7 +15,7 @@ with controls:
     way_back = st.container()
     exports.keeping()
 with results:
-    if chosen := choosing.run_and_split():
+    if chosen := tabs.run_and_split():
         with way_back:
             shell.show("to_results", chosen[0])
         tabs.show(*chosen)

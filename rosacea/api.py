@@ -1,15 +1,16 @@
 """The Python interface. Each function imports what it needs, so that a check starts quickly."""
 
+import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rosacea.core.arguments import checked
-from rosacea.core.errors import RosaceaError
+from rosacea.core.errors import RosaceaError, require
 from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
-from rosacea.datasets.choices import Choices, Place
 from rosacea.datasets.dataset import Dataset
+from rosacea.datasets.names import Choices
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 from rosacea.modelfile.stored import ModelOrFile
@@ -21,10 +22,10 @@ if TYPE_CHECKING:
     from rosacea.evaluation.audit import Audit
     from rosacea.evaluation.compare import Comparison
     from rosacea.evaluation.replay import Replay
-    from rosacea.evaluation.runs import Subject
     from rosacea.evaluation.scoring import Evaluation
-    from rosacea.evaluation.targets import Target
+    from rosacea.evaluation.study import Study
 
+Place = str | os.PathLike[str]
 Data = Any
 """What `load_data` takes."""
 
@@ -56,13 +57,13 @@ def check(photo: Photo, model: ModelOrFile = None) -> Result:
     return stored.resolve(model).check(photo)
 
 
-@checked
 def load_data(
     data: Data,
     *,
     classes: Mapping[Any, str] | None = None,
     labels: Place | None = None,
     columns: Mapping[str, str] | None = None,
+    splits: Mapping[Any, str] | None = None,
     seed: int = 0,
     workspace: Workspace | None = None,
 ) -> Dataset:
@@ -71,14 +72,16 @@ def load_data(
     Parameters
     ----------
     data : path, list of paths, DataFrame, (paths, labels), dict, or "demo"
-        A folder, ZIP file or CSV, laid out as docs/researchers.md says. A DataFrame has the
-        columns of such a CSV, and a dict gives each path's label.
+        A folder, ZIP file or table, laid out as docs/researchers.md says. A DataFrame has the
+        columns of such a table, and a dict gives each path's label.
     classes : dict, default=None
         What other labels mean, such as `{0: "normal", 1: "rosacea"}`.
     labels : path, default=None
         The one table of labels to use.
     columns : dict, default=None
-        The heading for "file", "label", "split" or "person".
+        The heading for "file", "label", "split" or "person", or "" for none.
+    splits : dict, default=None
+        What other names of splits mean, such as `{"holdout": "test"}`.
     seed : int, default=0
         Chooses the split of data that names none.
 
@@ -88,13 +91,12 @@ def load_data(
     >>> rosacea.load_data({"selfie.jpg": 1}, classes={1: "rosacea"}).rows()[0]["label"]
     'rosacea'
     """
-    from rosacea.datasets import given
+    from rosacea.datasets import loading
 
-    choices = Choices(classes or {}, labels, columns or {}, seed)
-    return given.dataset(data, workspace or Workspace(), choices)
+    choices = Choices(classes or {}, labels, columns or {}, seed, splits or {})
+    return loading.load(data, _or_new(workspace), choices)
 
 
-@checked
 def features(
     data: Data, *, faces: bool = False, workspace: Workspace | None = None
 ) -> "pandas.DataFrame":
@@ -117,20 +119,40 @@ def features(
     """
     from rosacea.evaluation.features import table
 
-    return table(data, workspace or Workspace(), faces)
+    return table(data, _or_new(workspace), faces)
 
 
-@checked
-def train(
+def study(
+    model: Any,
     data: Data,
-    method: Any = "screening",
+    split: str | None = None,
     *,
+    folds: int | None = None,
     start: ModelOrFile = None,
     sensitivity: float | None = None,
     specificity: float | None = None,
     threshold: float | None = None,
+    by: str | Sequence[str] = (),
+    align: str = "",
     workspace: Workspace | None = None,
     **settings: Any,
+) -> "Study":
+    """What `train`, `evaluate`, `audit` and `report` run. They all take these arguments."""
+    from rosacea.datasets import loading
+    from rosacea.evaluation.study import Study
+    from rosacea.evaluation.targets import Target
+    from rosacea.methods import catalogue
+
+    subject = catalogue.subject(model, start, **settings)
+    target = Target.of(sensitivity=sensitivity, specificity=specificity, threshold=threshold)
+    require("by", by, (str, list, tuple), "a column's name, or a list of them")
+    by = (by,) if isinstance(by, str) else tuple(by)
+    photos = loading.load(data, _or_new(workspace), Choices(groups=by))
+    return Study(subject, photos, split, folds, target, by=by, align=align)
+
+
+def train(
+    data: Data, method: Any = "screening", *, workspace: Workspace | None = None, **options: Any
 ) -> Model:
     """Fit a method to the train split, or to every photo of data that has no splits.
 
@@ -139,14 +161,10 @@ def train(
     data : what `load_data` takes
     method : str or scikit-learn classifier, default="screening"
         A name from docs/method.md. A classifier is cloned, and learns from the skin features.
-    start : model, path of a model file, or "shipped", default=None
-        A screening model to add these photos to.
-    sensitivity, specificity, threshold : float, default=None
-        As for `with_threshold`.
     workspace : Workspace, default=None
         Keeps the work on each photo for later calls.
-    **settings
-        The method's settings, such as `shrinkage=1.0`.
+    **options
+        As for `evaluate`: `start`, a threshold, `align`, and the method's settings.
 
     Returns
     -------
@@ -161,24 +179,16 @@ def train(
     [66, 66]
     >>> model.save("mine.onnx")
     """
-    from rosacea.evaluation import runs
-    from rosacea.methods import catalogue
+    from rosacea.evaluation.study import model_to_keep
 
-    workspace = workspace or Workspace()
-    chosen = catalogue.method(method, None if start is None else stored.resolve(start), **settings)
-    target = _target(sensitivity, specificity, threshold)
-    return runs.train(chosen, load_data(data, workspace=workspace), workspace, target)
+    planned = study(method, data, workspace=(workspace := _or_new(workspace)), **options)
+    if not planned.trains:
+        raise RosaceaError("method is a finished model. To add photos to it, give it as start.")
+    return model_to_keep(planned, workspace)
 
 
-@checked
 def with_threshold(
-    model: ModelOrFile,
-    data: Data = None,
-    *,
-    sensitivity: float | None = None,
-    specificity: float | None = None,
-    threshold: float | None = None,
-    workspace: Workspace | None = None,
+    model: ModelOrFile, data: Data = None, *, workspace: Workspace | None = None, **target: Any
 ) -> Model:
     """A copy of the model that decides at one threshold, which its file and exports keep.
 
@@ -195,23 +205,24 @@ def with_threshold(
     >>> rosacea.with_threshold("shipped", threshold=0.5).check("selfie.jpg").outcome.name
     'RESEMBLES_NORMAL'
     """
-    from rosacea.evaluation import runs
+    from rosacea.evaluation.study import model_to_keep
 
-    if not (target := _target(sensitivity, specificity, threshold)):
+    chosen = any(target.get(kind) is not None for kind in ("sensitivity", "specificity"))
+    if not chosen and target.get("threshold") is None:
         raise RosaceaError("Give sensitivity, specificity or threshold.")
-    workspace = workspace or Workspace()
-    photos = load_data(data, workspace=workspace) if target.is_chosen else Dataset("", ())
-    return runs.prepared(stored.resolve(model), photos, workspace, target)[0]
+    photos, workspace = data if chosen else Dataset("", ()), _or_new(workspace)
+    return model_to_keep(
+        study(stored.resolve(model), photos, workspace=workspace, **target), workspace
+    )
 
 
-@checked
 def evaluate(
     model: Any,
     data: Data,
     split: str | None = None,
     *,
-    folds: int | None = None,
     workspace: Workspace | None = None,
+    **options: Any,
 ) -> "Evaluation":
     """Measure a model on labelled photos.
 
@@ -224,8 +235,18 @@ def evaluate(
         None is the test split or, for a finished model, all of data that has no splits.
     folds : int, default=None
         Cross-validate on the train and val photos instead.
+    start : model, path of a model file, or "shipped", default=None
+        A screening model to add the training photos to.
+    sensitivity, specificity, threshold : float, default=None
+        As for `with_threshold`.
+    by : str or list of str, default=()
+        Columns to group by. The result's `by(column)` gives each group's evaluation.
+    align : str, default=""
+        The DeepFace detector, such as "opencv", that crops photos for a pixel method.
     workspace : Workspace, default=None
         Keeps the work on each photo for later calls.
+    **settings
+        The method's settings, such as `shrinkage=1.0`.
 
     Returns
     -------
@@ -236,37 +257,31 @@ def evaluate(
     --------
     >>> import rosacea
     >>> evaluation = rosacea.evaluate(None, "photos")
-    >>> sum(evaluation.counts.values())
+    >>> sum(evaluation.counts.values()) + evaluation.skipped.shared
     32
     >>> recall = evaluation.metrics["recall"]
     >>> recall.low < recall.value <= recall.high
     True
     """
-    from rosacea.evaluation import runs
+    from rosacea.evaluation.study import run
 
-    workspace = workspace or Workspace()
-    subject, data = _subject(model), load_data(data, workspace=workspace)
-    if folds is None:
-        split = runs.split_for(subject, data, split)
-        return runs.run(subject, data, workspace, [split]).evaluations[split]
-    if isinstance(subject, Model) or split:
-        raise RosaceaError("folds needs a method's name or a classifier as model, and no split.")
-    return runs.cross_validate(subject, data, workspace, folds)
+    workspace = _or_new(workspace, single_use=not options.get("folds"))
+    return run(study(model, data, split, workspace=workspace, **options), workspace).evaluation
 
 
-@checked
 def compare(
     data: Data,
     methods: Sequence[Any] | Mapping[str, Any] | None = None,
     *,
     settings: Mapping[str, Any] | None = None,
+    align: str = "",
     workspace: Workspace | None = None,
 ) -> "Comparison":
-    """Train several methods, and judge each on the val and test splits.
+    """Judge several methods and finished models on the val and test splits.
 
     Parameters
     ----------
-    methods : list or dict of methods' names and scikit-learn classifiers, default=None
+    methods : list or dict of methods' names, classifiers, models and their files, default=None
         A dict names the rows. None is the paper's table without ResNet-18, and `screening`.
     settings : dict, default=None
         Such as `{"size": 64, "paper.shrinkage": 0.3}`, for the methods given by name.
@@ -281,26 +296,29 @@ def compare(
     from rosacea.evaluation.compare import compare
     from rosacea.methods import catalogue
 
-    workspace = workspace or Workspace()
-    chosen = catalogue.several(methods, settings or {})
-    return compare(chosen, load_data(data, workspace=workspace), workspace)
+    chosen, workspace = catalogue.several(methods, settings or {}), _or_new(workspace)
+    return compare(chosen, load_data(data, workspace=workspace), workspace, align)
 
 
-@checked
 def audit(
-    model: Any, data: Data, split: str | None = None, *, workspace: Workspace | None = None
+    model: Any,
+    data: Data,
+    split: str | None = None,
+    *,
+    workspace: Workspace | None = None,
+    **options: Any,
 ) -> "Audit":
     """Test whether a model judges skin or a shortcut. The arguments are `evaluate`'s."""
-    from rosacea.evaluation import runs
     from rosacea.evaluation.audit import audit
+    from rosacea.evaluation.study import run
 
-    workspace = workspace or Workspace()
-    subject, data = _subject(model), load_data(data, workspace=workspace)
-    ready, split = runs.model_and_split(subject, data, split, workspace)
-    return audit(ready, data, split, workspace)
+    planned = study(model, data, split, workspace=(workspace := _or_new(workspace)), **options)
+    if planned.folds is not None:
+        raise RosaceaError("Cross-validation gives no one model to audit.")
+    done = run(planned, workspace)
+    return audit(done.model, done.data, planned.main_split, planned.cropping(workspace))
 
 
-@checked
 def report(
     model: Any,
     data: Data,
@@ -308,57 +326,47 @@ def report(
     split: str | None = None,
     *,
     faces: bool = False,
-    by: Sequence[str] = (),
-    sensitivity: float | None = None,
-    specificity: float | None = None,
-    threshold: float | None = None,
     workspace: Workspace | None = None,
-    **settings: Any,
+    **options: Any,
 ) -> Path:
     """Write a study up in `folder`, and return the path of its report.html.
 
-    `model`, `data` and `split` are `evaluate`'s, and the rest `train`'s.
-    With `faces`, the report shows the photos that the model got wrong.
-    `by` names the only columns that the report and its run hold.
+    The other arguments are `evaluate`'s. `by` names the only columns that the report and its run
+    hold. With `faces`, the report shows the photos that the model got wrong.
     """
     from rosacea.evaluation import report
+    from rosacea.evaluation.study import run
 
-    workspace, target = workspace or Workspace(), _target(sensitivity, specificity, threshold)
-    subject, data = _subject(model, **settings), load_data(data, workspace=workspace)
-    run, split = report.study(subject, data.for_sharing(by), split, workspace, target)
-    report.write(Path(folder), report.contents(run, split, workspace, faces), data.inputs)
+    require("folder", folder, (str, os.PathLike), "a path")
+    if Path(folder).is_file():
+        raise RosaceaError(f"{folder} is a file. A report is written into a folder.")
+    planned = study(model, data, split, workspace=(workspace := _or_new(workspace)), **options)
+    done = run(replace(planned, with_val=True), workspace)
+    report.write(Path(folder), report.contents(done, workspace, faces), done.data.inputs)
     return Path(folder, "report.html")
 
 
-@checked
 def replay(
-    run: Place, data: Data, *, model: Any = None, workspace: Workspace | None = None
+    run: Place,
+    data: Data,
+    *,
+    model: Any = None,
+    labels: Place | None = None,
+    workspace: Workspace | None = None,
 ) -> "Replay":
-    """Repeat the run in a run.zip on `data`. The result is true if every figure agrees.
+    """Repeat the run in a run.zip on the photos of `data`. It is true if every figure agrees.
 
-    `model` is the classifier that the run used, if it was a Python object.
+    `model` is the classifier that the run used, if it was a Python object. The run's own labels
+    are used, and it says if those of `data`, or of the table `labels`, have changed since.
     """
-    from rosacea.datasets import given
     from rosacea.evaluation import record
     from rosacea.evaluation.replay import replay, subject_of
 
-    saved = record.load(run)
-    return replay(saved, subject_of(saved, model), given.files(data), workspace or Workspace())
+    require("run", run, (str, os.PathLike), "a path")
+    saved = record.load(Path(run))
+    return replay(saved, subject_of(saved, model), data, _or_new(workspace), labels)
 
 
-def _subject(model: Any, **settings: Any) -> "Subject":
-    from rosacea.methods import catalogue
-
-    named = isinstance(model, str) and (model in catalogue.METHODS or model.startswith("sklearn."))
-    if hasattr(model, "fit") or (named and not Path(model).is_file()):
-        start = settings.pop("start", None)
-        return catalogue.method(model, start and stored.resolve(start), **settings)
-    if settings:
-        raise RosaceaError(f"{next(iter(settings))} applies to training, and model is finished.")
-    return stored.resolve(model)
-
-
-def _target(*values: float | None) -> "Target | None":
-    from rosacea.evaluation.targets import KINDS, Target
-
-    return Target.of(**dict(zip(KINDS, values, strict=True)))
+def _or_new(workspace: Workspace | None, single_use: bool = False) -> Workspace:
+    require("workspace", workspace, (Workspace, type(None)), "a rosacea.Workspace")
+    return workspace or Workspace(single_use=single_use)

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rosacea.modelfile import stored
-from rosacea.selfcheck import offline
+from rosacea.selfcheck import exporting
 from tests import serving
 from tests.needs import need
 
@@ -47,7 +47,7 @@ def hosted(tmp_path_factory):
 @pytest.fixture(scope="session")
 def offline_page(npm, tmp_path_factory):
     file = tmp_path_factory.mktemp("offline") / "rosacea.html"
-    file.write_bytes(offline.single_file(stored.shipped()))
+    file.write_bytes(exporting.single_file(stored.shipped()))
     return file
 
 

@@ -11,8 +11,9 @@ from PIL import Image, ImageCms
 
 from rosacea import Workspace
 from rosacea.datasets import loading, sources
-from rosacea.datasets.choices import Choices
-from rosacea.datasets.dataset import Case, Dataset, digest
+from rosacea.datasets.dataset import Case, Dataset, Edit, digest
+from rosacea.datasets.names import Choices
+from rosacea.evaluation.study import Study, run
 from rosacea.modelfile import stored
 from rosacea.photos import colour
 
@@ -106,7 +107,29 @@ def write_files(folder, files):
 
 def upload(files, **classes):
     found = sources.of_uploads([("up.zip", zipped(files))], sources.FileLimits())
-    return loading.assemble("up", found, Workspace(), Choices(classes))
+    return loaded(found, Choices(classes), "up")
+
+
+def loaded(files, choices=None, name="a"):
+    return loading.load(loading.Source(name, files), Workspace(), choices)
+
+
+def edits(data, labels):
+    """Edits from a new class number, or None, by file name."""
+    digests = {case.name: case.digest for case in data.cases}
+    return tuple(
+        Edit(name, digests[name], None if label is None else data.classes[label])
+        for name, label in labels.items()
+    )
+
+
+def edited(data, labels):
+    return data.edited(edits(data, labels))
+
+
+def ran(subject, data, workspace=None, **options):
+    """A run on test, with val beside it."""
+    return run(Study(subject, data, with_val=True, **options), workspace or Workspace())
 
 
 def in_scene(face, width, size):

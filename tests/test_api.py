@@ -15,6 +15,7 @@ import rosacea
 from rosacea import RosaceaError
 from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.datasets.synthetic.demo import demo
+from tests import makers
 from tests.makers import noise, saved, write_files
 
 NAMES = ["normal", "rosacea", "acne", "normal"]
@@ -171,12 +172,13 @@ def test_classifiers_are_compared_cross_validated_and_audited(measured):
     assert list(test.index) == ["screening", "RandomForestClassifier", "RandomForestClassifier 2"]
     assert test.auc.iloc[1] == test.auc.iloc[2] > 0.8
     assert len(rosacea.evaluate(forest, demo(), folds=2, workspace=measured).cases) == 160
-    few = demo().edited(
+    few = makers.edited(
+        demo(),
         {
             case.name: None
             for case in demo().split("test")
             if case.groups["redness"] in ("trace", "mild")
-        }
+        },
     )
     audit = rosacea.audit(forest, few, workspace=measured)
     assert audit.photos == 16

@@ -1,17 +1,22 @@
-"""Judges visitors' photos in turn, within the server's memory."""
+"""Judges visitors' photos in turn, within the server's memory, for `POST api/check`."""
 
+import asyncio
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from starlette.background import BackgroundTask
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
 
-from rosacea.app import guard
-from rosacea.core.memory import MB
+from rosacea.app.hosting import guard, receiving
+from rosacea.app.hosting.memory import MB, Busy, trim
+from rosacea.app.launch import public_model
 from rosacea.core.results import Reason, Result
 from rosacea.core.workspace import Workspace, cores
 from rosacea.modelfile.model import Model
-from rosacea.photos import opening
+from rosacea.photos import encoding, opening
 from rosacea.photos.decoding import Original
 from rosacea.selfcheck.settings import PREVIEW_SIDE
 
@@ -34,18 +39,61 @@ def submit(model: Model, content: bytes, with_preview: bool = False) -> Future[C
     """Queue a photo. The future raises `Busy` if no memory came free to decode it."""
     need, budget = opening.memory_to_decode(content), guard.install()
 
-    def room_to_look_closer(size: float) -> AbstractContextManager[None]:
+    def to_look_closer(size: float) -> AbstractContextManager[None]:
         if size > guard.limits().checking_memory:
             raise opening.PhotoError(Reason.FACE_TOO_SMALL)
-        return budget.room(size)
+        return budget.reserved(size)
 
     def check() -> Checked:
         try:
-            with budget.room(need, patience=20) if need > SMALL else nullcontext():
+            with budget.reserved(need, patience=20) if need > SMALL else nullcontext():
                 photo = Original(content)
-                result = model.check_original(photo, Workspace(room=room_to_look_closer))
+                result = model.check_original(photo, Workspace(reserved=to_look_closer))
                 return Checked(result, photo.within(PREVIEW_SIDE) if with_preview else None)
         except opening.PhotoError as error:
             return Checked(Result.unusable(error.reason))
 
     return (_large if need > SMALL else _small).submit(check)
+
+
+PICTURES = ("face", "region_map", "photo")
+SPARE = 80 * MB
+"""Bodies leave this much memory free, so that those which have arrived can be judged."""
+
+
+async def check(request: Request) -> Response:
+    wanted = set(filter(None, request.query_params.get("pictures", "").split(",")))
+    if not wanted <= set(PICTURES):
+        return _reply({"error": f"pictures may name only {', '.join(PICTURES)}."}, 400)
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        return _reply({"error": "Send the photo itself as the body, not as a form."}, 415)
+    try:
+        content = await _body(request)
+        queued = await asyncio.to_thread(submit, public_model(), content, "photo" in wanted)
+        result, preview = await asyncio.wrap_future(queued)
+    except receiving.TooLarge:
+        return _reply(Result.unusable(Reason.FILE_TOO_LARGE).to_dict(), 413)
+    except Busy as error:
+        return _reply({"error": str(error)}, 503, {"Retry-After": "10"})
+    except (TimeoutError, ClientDisconnect):
+        return _reply({"error": "The photo stopped arriving."}, 408)
+
+    faces = (result.face.aligned, result.face.region_map) if result.face else (None, None)
+    made = zip(PICTURES, (*faces, preview), strict=True)
+    pictures = {k: encoding.data_uri(v) for k, v in made if k in wanted and v is not None}
+    return _reply(result.to_dict() | ({"pictures": pictures} if wanted else {}))
+
+
+async def _body(request: Request) -> bytes:
+    size = int(request.headers.get("content-length", opening.MAX_BYTES))
+    if size > opening.MAX_BYTES:
+        raise receiving.TooLarge("The photo is over the limit.")
+    # A large body leaves more, for its own decoding, and so that slow ones keep no phone photo out.
+    return await receiving.body(request, size, guard.install(), SPARE + 2 * size)
+
+
+def _reply(
+    content: dict[str, Any], status: int = 200, headers: dict[str, str] | None = None
+) -> Response:
+    headers = {"Cache-Control": "no-store", **(headers or {})}
+    return JSONResponse(content, status, headers, background=BackgroundTask(trim))

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cache
 from urllib.parse import urlsplit
 
+from rosacea.core.paths import APP
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 
@@ -51,3 +52,10 @@ def is_local(headers: Mapping[str, str]) -> bool:
 @cache
 def public_model() -> Model:
     return stored.resolve(Launch.current().model)
+
+
+def serve(host: str, port: int) -> None:
+    from streamlit.web import cli
+
+    flags = [f"--server.address={host}", f"--server.port={port}"]
+    cli.main(["run", str(APP), *flags], standalone_mode=False)

@@ -15,7 +15,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from rosacea.app import check_route, guard, labs
+from rosacea.app import checking
+from rosacea.app.hosting import guard
+from rosacea.app.lab import store
 from rosacea.app.launch import Launch, is_local, public_model
 from rosacea.selfcheck import branding, page, wording
 
@@ -24,7 +26,7 @@ def routes() -> list[Route]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
     return [
         Route(f"{base}/", _public_page),
-        Route(f"{base}/api/check", check_route.check, methods=["POST"]),
+        Route(f"{base}/api/check", checking.check, methods=["POST"]),
         Route(f"{base}/api/upload", _upload, methods=["POST"]),
         *(Route(f"{base}/examples/{name}.jpg", _example) for name in wording.EXAMPLES),
         *(Route(f"{base}/{view}", _to_view) for view in wording.VIEWS),
@@ -40,7 +42,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     if local and not st.get_option("server.headless"):
         address = f"http://localhost:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    looking_after = asyncio.create_task(labs.look_after())
+    looking_after = asyncio.create_task(store.look_after())
     yield
     looking_after.cancel()
 
@@ -54,9 +56,9 @@ def _public_page(request: Request) -> Response:
 
 
 async def _upload(request: Request) -> Response:
-    from rosacea.app import upload_route  # Only a researcher needs all that it imports.
+    from rosacea.app.lab import uploads  # Only a researcher needs all that it imports.
 
-    return await upload_route.upload(request)
+    return await uploads.upload(request)
 
 
 def _example(request: Request) -> Response:

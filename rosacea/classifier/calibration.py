@@ -1,4 +1,4 @@
-"""Fits the screening classifier, and sets its `unclear` band on people held out from the fit."""
+"""Fits the screening classifier and its `unclear` band, or adds a few faces to a fitted one."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rosacea.classifier import covariance
-from rosacea.classifier.decision import Fitted
+from rosacea.classifier.decision import NARROWEST, Fitted
 from rosacea.classifier.similarity import lengths, score, templates
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import NORMAL, ROSACEA
@@ -23,8 +23,6 @@ INTO_THE_GAP = 0.15
 
 It stays near the normal faces because rosacea in new photos is often milder than in training.
 """
-NARROWEST = 0.01
-"""The band reaches at least this far to each side of 0."""
 ORIGIN_RANGE = (0.05, 0.95)
 """The origin stays clear of both means, since a mean at the origin has no direction."""
 FAMILIAR = 0.99
@@ -110,3 +108,32 @@ def _position(x: np.ndarray, means: np.ndarray, whitening: np.ndarray) -> np.nda
     """How far along each sample lies after whitening, from the normal mean at 0 to rosacea at 1."""
     step = (means[ROSACEA] - means[NORMAL]) @ whitening
     return (x - means[NORMAL]) @ (whitening @ step) / (step @ step + 1e-30)
+
+
+def updated(old: Fitted, x: np.ndarray, labels: np.ndarray, prior: float) -> Fitted:
+    """The values after learning x (n, d), where each old class counts as `prior` faces.
+
+    A label past the old classes starts a new one. The band stays, and the origin keeps its
+    place between the normal and rosacea means: a few dozen faces cannot set either.
+    """
+    count = max(len(old.means), labels.max() + 1)
+    new_classes = (0, count - len(old.means))
+    before = np.pad(old.means + old.origin, (new_classes, (0, 0))).astype(float)
+    weight = np.pad(np.full(len(old.means), float(prior)), new_classes)[:, None]
+    members = labels == np.arange(count)[:, None]
+    means = (weight * before + members @ x) / (weight + members.sum(axis=1, keepdims=True))
+
+    # After the old whitening the old covariance is the identity. It gains the new faces' scatter,
+    # and the distance that each mean has moved.
+    moved = np.vstack([x - means[labels], np.sqrt(weight) * (before - means)]) @ old.whitening
+    kept = 2 * prior
+    covariance = (kept * np.eye(moved.shape[1]) + moved.T @ moved) / (kept + len(x))
+    whitening = np.linalg.solve(np.linalg.cholesky(covariance), old.whitening.T).T
+
+    step = before[ROSACEA] - before[NORMAL]
+    share = (old.origin - before[NORMAL]) @ step / (step @ step)
+    origin = means[NORMAL] + share * (means[ROSACEA] - means[NORMAL])
+    # Directions that no new face touches are stretched by this much, and so is any distance.
+    stretch = np.sqrt((kept + len(x)) / kept)
+    whitening = (whitening / stretch).astype(np.float16).astype(np.float32)
+    return Fitted(origin, means - origin, whitening, old.band, old.familiar)

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lapack
 
 from rosacea.core.errors import RosaceaError
 
@@ -43,6 +42,8 @@ def whitening(
 
 def _triangular(covariance: np.ndarray) -> np.ndarray | None:
     """Where Σ has full rank, its Cholesky factor gives a rotation of W, several times sooner."""
+    from scipy.linalg import lapack
+
     factor, failed = lapack.dpotrf(covariance.T)  # The same matrix, in the order that LAPACK reads.
     if failed or factor.diagonal().min() ** 2 <= covariance.diagonal().max() * NEGLIGIBLE:
         return None

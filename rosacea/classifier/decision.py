@@ -13,6 +13,8 @@ EVEN_REDNESS = 0.33
 
 Chosen on the development photos, where few ordinary faces pass it.
 """
+NARROWEST = 0.01
+"""An unclear band reaches at least this far to each side of 0."""
 
 
 class Fitted(NamedTuple):

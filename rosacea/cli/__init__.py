@@ -1,1 +1,1 @@
-"""The `rosacea` command: its parser, and a module for each subcommand, with a `run` function."""
+"""The `rosacea` command: its parser, and a function for each subcommand."""

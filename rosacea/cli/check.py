@@ -8,18 +8,20 @@ from rosacea.cli import options
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Outcome, Result
 from rosacea.core.tables import printable
-from rosacea.core.workspace import silent
+from rosacea.core.workspace import Workspace
 from rosacea.datasets import sources
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import FRAMING
+from rosacea.photos import align
 from rosacea.selfcheck import wording
 
 
-def run(args: Namespace) -> int:
+def check(args: Namespace) -> int:
     files = [file for given in args.photos for file in _photos(given)]
     model = stored.resolve(args.model)
-    workspace = options.workspace(args, model)
-    workspace.progress = silent
+    if args.align and model.is_screening:
+        raise RosaceaError(align.NOT_FOR_SCREENING)
+    workspace = Workspace(align=align.deepface(args.detector) if args.align else None)
     if not model.is_screening:
         options.note(FRAMING)
 

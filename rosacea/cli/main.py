@@ -9,10 +9,83 @@ import sys
 import threading
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+from rosacea.cli.options import SHORT
 from rosacea.core.errors import RosaceaError
 from rosacea.core.tables import printable
 from rosacea.core.version import __version__
+
+DATA = "data --labels --column --class --split-name --seed"
+SETTINGS = f"--set --{' --'.join(SHORT)} --align --detector"
+TRAINING = f"{DATA} --method --from {SETTINGS} --sensitivity --specificity --threshold"
+STUDY = f"{TRAINING} --model --split --folds --by"
+COMMANDS = {
+    "app": "open the app in a browser: --model --config --data --port --host",
+    "check": "judge photos: photos --model --align --detector --json",
+    "train": f"train a model and save it: {TRAINING} -o/file",
+    "evaluate": f"measure a model on labelled photos: {STUDY} --cases --save --prevalence --json",
+    "compare": "reproduce the paper's tables, with more methods and models beside them: "
+    f"{DATA} {SETTINGS} --method/row --model/row --resnet18 -o/tables --json",
+    "audit": f"test whether a model judges skin or a shortcut: {TRAINING} --model --split --json",
+    "report": f"write a study up as HTML, SVG and CSV: {STUDY} --faces -o/folder",
+    "replay": "repeat a run, and say if every figure agrees: run data --labels --model/run --json",
+    "health": f"list duplicates, leaks and unusable photos: {DATA} --json",
+    "methods": "list the methods and their settings: ",
+    "export": "write a model as an ONNX file, a web page or a site: output --model --config",
+    "fetch": "download the paper's data: folder --url",
+}
+"""Each command's summary and options. A word after a slash tells two meanings of one apart."""
+MODULES = {"check": "check", "app": "publishing", "export": "publishing"}
+
+
+def _option(metavar: str | None, help: str, **more: Any) -> dict[str, Any]:
+    return {"help": help, **more} | ({"metavar": metavar} if metavar else {"action": "store_true"})
+
+
+_MANY = {"action": "append", "default": []}
+OPTIONS = {
+    "data": _option("DATA", "folders, ZIP files, a table, or the word demo", nargs="+"),
+    "photos": _option("PHOTO_OR_FOLDER", "what to judge", nargs="+"),
+    "run": _option("RUN.zip", "a run, or a report's folder"),
+    "output": _option("OUT.onnx|OUT.html|DIR/", "what to write"),
+    "folder": _option("DIR", "a new or empty folder", type=Path),
+    "--labels": _option("FILE", "a CSV or Excel table of labels, splits, people and groups"),
+    "--column": _option("ROLE=NAME", "read file, label, split or person from this column", **_MANY),
+    "--class": _option("NAME=CLASS", "NAME means normal, rosacea, skip or another class", **_MANY),
+    "--split-name": _option("NAME=SPLIT", "NAME means train, val, test or skip", **_MANY),
+    "--seed": _option("N", "for the split of data that has none", type=int, default=0),
+    "--method": _option("M", "one of `rosacea methods`, or a class such as sklearn.svm.SVC"),
+    "--method/row": _option("CLASS", "add a classifier's row", **_MANY),
+    "--model": _option("FILE", "a model file (default: the shipped one)"),
+    "--model/row": _option("FILE|shipped", "add a finished model's row", **_MANY),
+    "--model/run": _option("FILE|CLASS", "what the run's file could not hold"),
+    "--from": _option("FILE|shipped", "add to this screening model", dest="start"),
+    "--set": _option("NAME=VALUE", "any setting that `rosacea methods` lists", **_MANY),
+    **{f"--{name}": _option("N", f"short for --set {name}=N") for name in SHORT},
+    "--align": _option("deepface", "crop raw photos for a pixel method", choices=["deepface"]),
+    "--detector": _option("NAME", "DeepFace's detector (default: opencv)", default="opencv"),
+    "--sensitivity": _option("SHARE", "choose the threshold that gives this on val", type=float),
+    "--specificity": _option("SHARE", "choose the threshold that gives this on val", type=float),
+    "--threshold": _option("SCORE", "decide at this score, with no unclear band", type=float),
+    "--split": _option("train|val|test|all", "the photos to score"),
+    "--folds": _option("K", "cross-validate on train and val instead", type=int),
+    "--by": _option("COLUMN", "also give the figures for each group in this column", **_MANY),
+    "--cases": _option("FILE.csv", "write each photo's result", type=Path),
+    "--save": _option("FILE", "save the model as it was scored", type=Path),
+    "--prevalence": _option("SHARE", "give predictive values at this, such as 0.05", type=float),
+    "--resnet18": _option(None, "fine-tune ResNet-18 too"),
+    "--faces": _option(None, "show the photos that it got wrong"),
+    "--json": _option(None, "print JSON"),
+    "-o/file": _option("FILE", "the model file to write", type=Path, required=True),
+    "-o/folder": _option("DIR", "the folder to write into", type=Path, required=True),
+    "-o/tables": _option("DIR", "write the tables and figures here", type=Path),
+    "--config": _option("FILE.toml", "the page's name, logo, colours and local advice"),
+    "--data": _option("DIR", "offer this data on the researcher page", **_MANY),
+    "--port": _option("N", "the port to listen on (default: 8501)", type=int, default=8501),
+    "--host": _option("ADDRESS", "where to listen (default: this computer)", default="127.0.0.1"),
+    "--url": _option("URL", "a mirror of the repository's .tar.gz archive"),
+}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -22,188 +95,13 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="version", version=__version__)
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
-
-    def command(name: str, summary: str, *shared: str) -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        if "data" in shared:
-            sub.add_argument(
-                "data",
-                nargs="+",
-                metavar="DATA",
-                help="folders, ZIP files, a CSV, or the word demo",
-            )
-            sub.add_argument(
-                "--column",
-                dest="columns",
-                action="append",
-                default=[],
-                metavar="ROLE=NAME",
-                help="read file, label, split or person from the column NAME",
-            )
-            sub.add_argument(
-                "--labels", metavar="FILE.csv", help="labels, splits, people and groups"
-            )
-            sub.add_argument(
-                "--class",
-                dest="classes",
-                action="append",
-                default=[],
-                metavar="NAME=CLASS",
-                help="say that NAME means normal, rosacea, skip, or a further class",
-            )
-            sub.add_argument(
-                "--seed", type=int, default=0, help="for the split of data that has none"
-            )
-        choice = sub.add_mutually_exclusive_group() if {"method", "model"} <= set(shared) else sub
-        if "method" in shared:
-            choice.add_argument(
-                "--method",
-                metavar="M",
-                help="one that `rosacea methods` lists, or a class such as sklearn.svm.SVC",
-            )
-            sub.add_argument(
-                "--from", dest="start", metavar="FILE|shipped", help="add to this screening model"
-            )
-        if "target" in shared:
-            target = sub.add_mutually_exclusive_group()
-            for name in ("sensitivity", "specificity"):
-                target.add_argument(
-                    f"--{name}",
-                    type=float,
-                    metavar="SHARE",
-                    help=f"choose the threshold that gives this {name} on the val split",
-                )
-            target.add_argument(
-                "--threshold", type=float, help="decide at this score, with no unclear band"
-            )
-        if "model" in shared:
-            choice.add_argument(
-                "--model", metavar="FILE", help="a model file (default: the shipped one)"
-            )
-        if "settings" in shared:
-            sub.add_argument(
-                "--set",
-                dest="settings",
-                action="append",
-                default=[],
-                metavar="NAME=VALUE",
-                help="any setting that `rosacea methods` lists",
-            )
-            for name in ("size", "components", "shrinkage", "neighbours"):
-                sub.add_argument(
-                    f"--{name}",
-                    dest="settings",
-                    action="append",
-                    type=f"{name}={{}}".format,
-                    metavar="N",
-                    help=f"short for --set {name}=N",
-                )
-        if "align" in shared:
-            sub.add_argument(
-                "--align", choices=["deepface"], help="crop raw photos for a pixel method"
-            )
-            sub.add_argument(
-                "--detector", default="opencv", help="DeepFace's detector (default: opencv)"
-            )
-        if "config" in shared:
-            sub.add_argument(
-                "--config",
-                metavar="FILE.toml",
-                help="the page's name, logo, colours and local advice",
-            )
-        if "json" in shared:
-            sub.add_argument("--json", action="store_true", help="print JSON")
-        return sub
-
-    app = command("app", "open the app in a browser", "model", "config")
-    app.add_argument(
-        "--data",
-        action="append",
-        default=[],
-        metavar="DIR",
-        help="offer this data on the researcher page",
-    )
-    app.add_argument("--port", type=int, default=8501, metavar="N")
-    app.add_argument(
-        "--host", default="127.0.0.1", help="the address to listen on (default: this computer only)"
-    )
-
-    check = command("check", "judge photos", "model", "align", "json")
-    check.add_argument("photos", nargs="+", metavar="PHOTO_OR_FOLDER")
-
-    train = command(
-        "train", "train a model and save it", "data", "method", "settings", "align", "target"
-    )
-    train.add_argument("-o", "--output", required=True, type=Path, metavar="FILE")
-
-    research = ("data", "method", "model", "settings", "align", "json")
-    evaluate = command("evaluate", "measure a model on labelled photos", *research, "target")
-    held_out = evaluate.add_mutually_exclusive_group()
-    held_out.add_argument("--split", choices=["train", "val", "test", "all"])
-    held_out.add_argument(
-        "--folds", type=int, metavar="K", help="cross-validate on train and val instead"
-    )
-    evaluate.add_argument(
-        "--cases", type=Path, metavar="FILE.csv", help="write each photo's result"
-    )
-    evaluate.add_argument(
-        "--by",
-        action="append",
-        default=[],
-        metavar="COLUMN",
-        help="also give the figures by this CSV column",
-    )
-    evaluate.add_argument(
-        "--save", type=Path, metavar="FILE", help="save the model as it was scored"
-    )
-    evaluate.add_argument(
-        "--prevalence", type=float, help="give predictive values at this share, such as 0.05"
-    )
-
-    compare = command(
-        "compare", "reproduce the paper's tables and figures", "data", "settings", "align", "json"
-    )
-    compare.add_argument(
-        "--method", action="append", default=[], metavar="CLASS", help="add a classifier's row"
-    )
-    compare.add_argument("--resnet18", action="store_true", help="fine-tune ResNet-18 too")
-    compare.add_argument(
-        "-o", "--output", type=Path, metavar="DIR", help="write the tables and figures here"
-    )
-
-    audit = command("audit", "test whether a model judges skin or a shortcut", *research)
-    audit.add_argument("--split", choices=["train", "val", "test", "all"])
-
-    report = command("report", "write a study up as HTML, SVG and CSV", *research[:-1], "target")
-    report.add_argument("--split", choices=["val", "test", "all"])
-    report.add_argument(
-        "--by",
-        action="append",
-        default=[],
-        metavar="COLUMN",
-        help="give the figures by this column",
-    )
-    report.add_argument("--faces", action="store_true", help="show the photos that it got wrong")
-    report.add_argument("-o", "--output", required=True, type=Path, metavar="DIR")
-
-    replay = command("replay", "repeat a run, and say whether every figure agrees", "json")
-    replay.add_argument("run", type=Path, metavar="RUN.zip")
-    replay.add_argument("data", nargs="+", metavar="DATA")
-    replay.add_argument(
-        "--model", "--method", metavar="FILE|CLASS", help="what the run's file could not hold"
-    )
-
-    command("health", "list duplicates, leaks and unusable photos", "data", "json")
-    command("methods", "list the methods and their settings")
-
-    export = command(
-        "export", "write a model as an ONNX file, a web page or a site", "model", "config"
-    )
-    export.add_argument("output", metavar="OUT.onnx|OUT.html|DIR/")
-
-    fetch = command("fetch", "download the paper's data")
-    fetch.add_argument("folder", type=Path, metavar="DIR")
-    fetch.add_argument("--url", help="a mirror of the repository's .tar.gz archive")
+    for name, described in COMMANDS.items():
+        summary, keys = described.split(": ")
+        command = commands.add_parser(name, help=summary, description=summary)
+        for key in keys.split():
+            flag = key.partition("/")[0]
+            alias = ["--output"] if flag == "-o" else ["--method"] if key == "--model/run" else []
+            command.add_argument(flag, *alias, **OPTIONS[key])
     return top
 
 
@@ -215,7 +113,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # So that a command which is told to end still tidies up.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        code = importlib.import_module(f"rosacea.cli.{args.command}").run(args) or 0
+        module = importlib.import_module(f"rosacea.cli.{MODULES.get(args.command, 'research')}")
+        code = getattr(module, args.command)(args) or 0
         sys.stdout.flush()
         return code
     except KeyboardInterrupt:

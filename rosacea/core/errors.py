@@ -20,6 +20,12 @@ class RosaceaError(ValueError):
         self.for_command, self.for_page = f"{cause} {command}".strip(), f"{cause} {page}".strip()
 
 
+def require(name: str, value: object, kind: type | tuple[type, ...], wanted: str) -> None:
+    """Tell a caller that an argument is of the wrong kind."""
+    if not isinstance(value, kind):
+        raise RosaceaError(f"{name} must be {wanted}, not this {type(value).__name__}.")
+
+
 def missing_extra(what: str, extra: str) -> RosaceaError:
     return RosaceaError(
         f'{what} needs the {extra} extra. In a clone of the project, run: pip install ".[{extra}]"'

@@ -18,7 +18,8 @@ def write(path: str | os.PathLike[str], content: bytes) -> None:
 def write_folder(folder: Path, contents: Mapping[str, bytes]) -> None:
     """Write several files into a folder: all of them, or none."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        for name in contents:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise RosaceaError(f"Cannot make the folder {folder}: {error.strerror}.") from error
     _write_together({folder / name: content for name, content in contents.items()})

@@ -12,6 +12,7 @@ SHIPPED_MODEL = MODELS / "screening.onnx"
 EXAMPLES = MODELS / "examples"
 NUISANCE = MODELS / "nuisance.npy"
 COMPOSITES = MODELS / "composites"
+PRINTS = MODELS / "prints"
 
 
 def cache_folder() -> Path:

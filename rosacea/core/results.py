@@ -175,9 +175,9 @@ class Result:
             face=face,
         )
 
-    def at(self, threshold: float) -> "Result":
-        """The same score, decided at one threshold with no unclear band."""
-        if self.score is None:
+    def at(self, threshold: float | None) -> "Result":
+        """The same score at a card's threshold, for a model that always decides."""
+        if self.score is None or threshold is None:
             return self
         return replace(self, outcome=VERDICTS[self.score > threshold], reason=Reason.NONE)
 

@@ -33,8 +33,7 @@ class Brief(ABC):
         return pandas.DataFrame(self.rows())
 
     def __repr__(self) -> str:
-        shown = self.in_brief().items()
-        return "\n\n".join(f"{printable(title)}\n{to_text(rows)}".strip() for title, rows in shown)
+        return titled(self.in_brief())
 
     def _repr_html_(self) -> str:
         shown = self.in_brief().items()
@@ -91,6 +90,10 @@ def to_text(rows: Rows) -> str:
     lines = _text(rows)
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def titled(tables: Mapping[str, Rows]) -> str:
+    return "\n\n".join(f"{printable(k)}\n{to_text(rows)}".strip() for k, rows in tables.items())
 
 
 def printable(text: str) -> str:

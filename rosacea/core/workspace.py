@@ -1,15 +1,17 @@
 """What one researcher's runs share: cached work, a progress report and limits."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 
 class HasDigest(Protocol):
@@ -61,7 +63,7 @@ class Workspace:
     """Crops a photo to its face at a given size, before a pixel method sees it."""
     single_use: bool = False
     """Each photo is judged once, so the pixel methods need keep only their training photos."""
-    room: Callable[[float], AbstractContextManager[Any]] = nullcontext
+    reserved: Callable[[float], AbstractContextManager[Any]] = nullcontext
     """Waits for this many bytes of memory, and holds them. A hosted server has a budget."""
     cache: dict[Any, Any] = field(default_factory=dict, repr=False)
 
@@ -91,3 +93,26 @@ class Workspace:
         for case, result in zip(new, self.map(step, work, new), strict=True):
             known[case.digest] = result
         return [known[case.digest] for case in cases]
+
+
+_lock, _limits, _users = threading.Lock(), ExitStack(), 0
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """NumPy and SciPy each have a pool of threads, and on small matrices the two pools fight.
+
+    The limit is the whole process's, so the last thread to leave lifts it.
+    """
+    global _users
+    with _lock:
+        if not _users:
+            _limits.enter_context(threadpool_limits(1, "blas"))
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if not _users:
+                _limits.close()

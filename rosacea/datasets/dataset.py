@@ -5,14 +5,19 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import CLASSES
+from rosacea.datasets import names
 from rosacea.photos.decoding import Photo
+from rosacea.photos.prints import Print
 
 SPLITS = ("train", "val", "test")
+UNLABELLED = -1
+"""The label of a photo that has none, in a data set that is only looked at."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,24 @@ class Case:
     """How much it counts in a screening model's means and covariance."""
     simulated: bool = False
     """A generated face or an altered copy is learned from, and does not set the unclear band."""
+    picture: str = ""
+    """Copies of one picture share this."""
+    print: Print | None = field(default=None, repr=False)
+    listed_as: str = ""
+    """Its name as a table wrote it."""
+
+
+class Edit(NamedTuple):
+    """A researcher's change to one photo's label. No file is touched."""
+
+    name: str
+    digest: str
+    """The photo that was on screen. If its file has changed since, the edit does not apply."""
+    label: str | None
+    """None excludes it."""
+
+    def __str__(self) -> str:
+        return f"relabelled as {self.label}" if self.label else "excluded"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +73,7 @@ class Dataset:
     classes: tuple[str, ...] = CLASSES
     tables: tuple[str, ...] = ()
     """Each table that was used, with its columns."""
+    choices: names.Choices = field(default_factory=names.Choices)
     inputs: tuple[Path, ...] = field(default=(), repr=False)
     """The files that it was read from, which no command may overwrite."""
 
@@ -59,21 +83,32 @@ class Dataset:
     def summary(self) -> str:
         """What was used, and what was found."""
 
-        def counted(split: str) -> str:
-            counts = Counter(case.label for case in self.split(split))
-            return ", ".join(f"{counts[n]} {name}" for n, name in enumerate(self.classes))
-
-        source = ", ".join(self.tables) or "folders alone"
-        found = "; ".join(f"{split} {counted(split)}" for split in self.splits)
+        counts = self.counts()
+        found = "; ".join(
+            f"{split} {', '.join(f'{n} {name}' for name, n in each.items())}"
+            for split, each in counts.items()
+        )
         return (
-            f"Read {self.title}: {len(self.cases)} photos, from {source}. "
+            f"Read {self.title}: {len(self.cases)} photos, "
+            f"from {', '.join(self.tables) or 'folders alone'}. "
             + (
-                f"Its splits: {found}."
+                "Its splits: "
                 if self.own_splits
-                else f"It names no splits. Made, if one is needed: {found}."
+                else "It names no splits. Made, if one is needed: "
             )
+            + f"{found}."
             + (f" Files left out: {len(self.left_out)}." if self.left_out else "")
         )
+
+    def counts(self) -> dict[str, dict[str, int]]:
+        """Photos by split and class."""
+        found, classes = (
+            Counter((c.split, c.label) for c in self.cases),
+            dict(enumerate(self.classes)),
+        )
+        if any(label == UNLABELLED for _, label in found):
+            classes[UNLABELLED] = "unlabelled"
+        return {s: {name: found[s, n] for n, name in classes.items()} for s in self.splits}
 
     def split(self, name: str) -> list[Case]:
         """The cases of one split, or of "all"."""
@@ -112,19 +147,6 @@ class Dataset:
             for c in self.cases
         ]
 
-    def for_sharing(self, by: Sequence[str] = ()) -> "Dataset":
-        """A copy with these group columns alone, in which a photo's digest names each person."""
-        if missing := [column for column in by if column not in self.group_names]:
-            raise RosaceaError(
-                f"There is no group column {missing[0]!r}. There are: {self.group_names}."
-            )
-        names = {c.person: c.digest for c in sorted(self.cases, key=lambda c: c.digest)}
-        cases = (
-            replace(c, person=names[c.person], groups={k: c.groups.get(k, "") for k in by})
-            for c in self.cases
-        )
-        return replace(self, cases=tuple(cases))
-
     def holding_out(self, held: Collection[Case]) -> "Dataset":
         """A copy that trains on all the other cases."""
         held = set(held)
@@ -143,15 +165,16 @@ class Dataset:
         )
         return replace(self, cases=tuple(cases), classes=tuple(classes))
 
-    def edited(self, labels: Mapping[str, int | None]) -> "Dataset":
-        """A copy with new labels by case name, where None excludes a case. No file changes."""
-        cases = [
-            replace(c, label=label)
-            for c in self.cases
-            if (label := labels.get(c.name, c.label)) is not None
-        ]
-        excluded = {name: "excluded" for name, label in labels.items() if label is None}
-        return replace(self, cases=tuple(cases), left_out={**self.left_out, **excluded})
+    def edited(self, edits: Sequence[Edit]) -> "Dataset":
+        labels = {(edit.name, edit.digest): edit.label for edit in edits}
+        classes = names.in_order([*self.classes, *filter(None, labels.values())])
+        cases, left_out = [], dict(self.left_out)
+        for case in self.with_classes(classes).cases:
+            if label := labels.get((case.name, case.digest), classes[case.label]):
+                cases.append(replace(case, label=classes.index(label)))
+            else:
+                left_out[case.name] = "excluded"
+        return replace(self, cases=tuple(cases), classes=classes, left_out=left_out)
 
 
 def digest(content: bytes) -> str:

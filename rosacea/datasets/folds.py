@@ -12,6 +12,8 @@ from rosacea.core.errors import RosaceaError
 from rosacea.core.results import NORMAL, ROSACEA
 from rosacea.datasets.dataset import Case, Dataset, digest, people_by_class
 
+SHARES = {"train": 0.7, "test": 0.15, "val": 0.15}
+
 
 def assign_parts(cases: Sequence[Case], shares: Sequence[float], seed: int = 0) -> np.ndarray:
     """Return each case's part, as an index into `shares`.
@@ -37,6 +39,12 @@ def assign_parts(cases: Sequence[Case], shares: Sequence[float], seed: int = 0) 
         for label in labels:
             counts[label][part] += 1
     return parts
+
+
+def split(cases: Sequence[Case], seed: int = 0) -> list[Case]:
+    """Give cases a seeded, stratified split that keeps each person's photos together."""
+    parts = assign_parts(cases, list(SHARES.values()), seed)
+    return [replace(c, split=list(SHARES)[part]) for c, part in zip(cases, parts, strict=True)]
 
 
 def with_validation(data: Dataset) -> Dataset:

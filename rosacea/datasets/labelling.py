@@ -1,115 +1,199 @@
-"""Reads each photo's class, split, person and groups from its folders and its row."""
+"""Places each photo in its class, split and person, from its folders and its row.
 
+It places what it knows. What looks like classes, splits or people and is not known is asked about.
+"""
+
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 from rosacea.core.errors import RosaceaError
 from rosacea.datasets import names
-from rosacea.datasets.dataset import Case
-from rosacea.datasets.matching import Index
-from rosacea.datasets.sheet import Row, Sheet
-from rosacea.datasets.sources import File
+from rosacea.datasets.dataset import SPLITS, UNLABELLED, Case, Dataset
+from rosacea.datasets.names import SKIP, Choices
+from rosacea.datasets.tables import Index, Row, Table
+
+_SPLIT_LIKE = re.compile(r"(\b|_)(train|test|val(id|\b|\d|_)|hold|held|eval|unseen|external)", re.I)
+_ID_LIKE = re.compile(r"\b(id|no|nr|number|code)$|mrn|record|patient|subject|case|name$")
+_GROUP_LIKE = re.compile(
+    r"\b(age|site|cent(er|re)|clinic|hospital|camera|device|country|source|date|year|visit|grade"
+    r"|severity|(sub|photo)?type|tone|fitz\w*|fold|batch)\b(?! (no|nr|number|record|mrn|patient))"
+)
+"""These are for headings in lower case, with spaces between their words."""
+
+Column = dict[str, str]
+"""A filled cell for each photo. A level of folders is a column too, named such as "folder 2"."""
 
 
-def label(
-    photos: Mapping[str, File], sheets: Sequence[Sheet], words: Mapping[str, str]
-) -> tuple[list[Case], tuple[str, ...], dict[str, str]]:
-    """Return the cases, without digests, their classes, and why the rest are left out.
+def label(index: Index, tables: Sequence[Table], choices: Choices, needed: bool) -> Dataset:
+    """The photos as cases without digests, and why the rest are left out.
 
     Where a table has labels, it lists exactly the photos to use. Otherwise folders give them.
-    A case's split is "" where the files name none.
+    A case's split is "" where the files name none. Unless labels are `needed`, it may have none.
     """
-    unwrapped = _unwrapped(list(photos))
-    rows, left_out = _rows_by_photo(sheets, Index(unwrapped))
-    folders = {key: name.split("/")[:-1] for key, name in unwrapped.items()}
-    by_table = any("label" in sheet.roles for sheet in sheets)
-    flat = not any(folders.values())
+    rows, left_out = _rows_by_photo(tables, index)
+    by_table = any("label" in table.roles for table in tables)
+    unlisted = [key for key in index.photos if by_table and key not in rows]
+    left_out |= dict.fromkeys(unlisted, "not in the table of labels")
+    rows = {key: rows.get(key, Row("", {}, {})) for key in index.photos if key not in left_out}
+    folders = {key: index.unwrapped[key].split("/")[:-1] for key in rows}
+    levels: dict[str, Column] = {}
+    for key, parts in folders.items():
+        for depth, folder in enumerate(parts, 1):
+            if names.key(folder) not in choices.class_words and not names.condition(folder):
+                levels.setdefault(f"folder {depth}", {})[key] = folder
+    # One folder that holds all the others only wraps them.
+    in_folders = sum(map(bool, folders.values()))
+    levels = {k: c for k, c in levels.items() if len(c) < in_folders or len({*c.values()}) > 1}
+    columns: dict[str, Column] = {}
+    for key, row in rows.items():
+        for heading, cell in row.groups.items():
+            columns.setdefault(heading, {})[key] = cell
+    for role, heading in choices.columns.items():
+        if heading and heading not in levels and not any(role in t.roles for t in tables):
+            raise RosaceaError(f"No table that lists photos has a column {heading!r}.")
+    free = {h: column for h, column in columns.items() if h not in choices.groups}
 
-    unknown, cases, labels = set(), [], {}
-    for key, file in photos.items():
-        row = rows.get(key, Row("", {}, {}))
+    splits, split_column = _splits(rows, free, levels, choices, left_out)
+    labels, unknown, flat = {}, set(), not any(folders.values())
+    for key in (key for key in rows if key not in left_out):
         if by_table:
-            given = [row.cells["label"]] if "label" in row.cells else []
+            words = [rows[key].cells["label"]] if "label" in rows[key].cells else []
         else:
             # With all photos in one folder, that folder may be their class.
-            given = key.split("/")[-2:-1] if flat else folders[key]
-            given = [word for word in given if not names.split_of(word)]
-        found = {words[word] for word in map(names.key, given) if word in words}
-        found = found or set(filter(None, map(names.condition, given)))
-        if names.SKIP in found:
+            words = key.split("/")[-2:-1] if flat else folders[key]
+            person = levels.get(choices.columns.get("person", ""), {}).get(key)
+            words = [word for word in words if not choices.split_of(word) and word != person]
+        found = {choices.class_words.get(names.key(word)) for word in words} - {None}
+        found = found or set(filter(None, map(names.condition, words)))
+        if SKIP in found:
             left_out[key] = "its class is skipped"
         elif len(found) > 1:
             left_out[key] = "in folders of several classes"
-        elif found or given:
-            person = row.cells.get("person", "").casefold()
-            cases.append(Case(key, file, "", -1, _split(folders[key], row), person, row.groups))
-            if found:
-                labels[key] = found.pop()
-            else:
-                unknown.add((key, given[0]))
-        elif by_table:
-            left_out[key] = "its label is blank" if key in rows else "not in the table of labels"
-        else:
-            left_out[key] = "has no class folder or label"
+        elif found:
+            labels[key] = str(found.pop())
+        elif words:
+            unknown.add(words[0])
+        elif needed:
+            left_out[key] = "its label is blank" if by_table else "has no class folder or label"
+    # Where no label is needed and none is known, the folders may be named for anything.
+    if unknown and (needed or labels or by_table):
+        raise names.which_classes(unknown)
 
-    cases = _within_named_splits(cases, left_out, any("split" in r.cells for r in rows.values()))
-    if asked := {word for key, word in unknown if key not in left_out}:
-        raise names.UnknownClasses(asked, of_folders=not by_table)
-    classes = names.in_order(labels[case.name] for case in cases)
-    return [replace(c, label=classes.index(labels[c.name])) for c in cases], classes, left_out
+    people = {key: row.cells["person"] for key, row in rows.items() if "person" in row.cells}
+    people |= levels.get(choices.columns.get("person", ""), {})
+    if not people and "person" not in choices.columns:
+        unplaced = {h: c for h, c in (free | levels).items() if h != split_column}
+        if likely := [h for h, column in unplaced.items() if _names_people(h, column, labels)]:
+            raise names.which_people(likely)
+    classes, people = names.in_order(labels.values()), _somebody(people)
+    cases = [
+        Case(
+            key,
+            index.photos[key],
+            "",
+            classes.index(labels[key]) if key in labels else UNLABELLED,
+            splits.get(key, ""),
+            people.get(key, "").casefold(),
+            {heading: cell for heading, cell in row.groups.items() if heading != split_column},
+            listed_as=row.cells.get("file", ""),
+        )
+        for key, row in rows.items()
+        if key not in left_out
+    ]
+    return Dataset("", tuple(cases), left_out, classes=classes)
 
 
-def _within_named_splits(cases: list[Case], left_out: dict[str, str], in_table: bool) -> list[Case]:
-    """Beside a named test or val split, the rest is for training, unless that is named too."""
-    named = {case.split for case in cases} - {""}
-    if not in_table and named <= {"train"}:
-        return [replace(case, split="") for case in cases]
-    if "train" not in named:
-        return [replace(case, split=case.split or "train") for case in cases]
-    left_out |= {c.name: "in no split, where other photos are" for c in cases if not c.split}
-    return [case for case in cases if case.split]
+def _splits(
+    rows: Mapping[str, Row],
+    columns: Mapping[str, Column],
+    levels: Mapping[str, Column],
+    choices: Choices,
+    left_out: dict[str, str],
+) -> tuple[Column, str]:
+    """Each photo's split, and the heading of the column that gave it, if that was a group."""
+    if choices.columns.get("split") == "":
+        return {}, ""
+    named = {key: row.cells["split"] for key, row in rows.items() if "split" in row.cells}
+    heading = ""
+    for each, column in ({} if named else columns).items():
+        values = set(column.values())
+        words = [*values, each] if len(values) == 2 else values
+        if len(values) < min(7, len(column)) and any(map(_SPLIT_LIKE.search, words)) and not named:
+            named, heading = column, each
+    if unknown := {word for word in named.values() if not choices.split_of(word)}:
+        raise names.which_splits(f"the column {heading or 'of splits'}", unknown)
+
+    splits: Column = {}
+    for level, column in sorted(levels.items(), reverse=True):
+        meanings = {word: choices.split_of(word) for word in set(column.values())}
+        unknown = {word for key, word in column.items() if not (meanings[word] or key in named)}
+        splits |= {key: split for key, word in column.items() if (split := meanings[word])}
+        known = set(meanings.values()) - {None}
+        # Beside all three splits, a further folder is left out. Beside test alone, it is training.
+        rest_is_train = bool(known) and "train" not in known and len(unknown) == 1
+        like = bool(known) or (len(meanings) < 7 and any(map(_SPLIT_LIKE.search, unknown)))
+        if unknown and like and not (rest_is_train or known >= {*SPLITS}):
+            raise names.which_splits(level, unknown)
+    splits |= {key: str(choices.split_of(word)) for key, word in named.items()}
+
+    left_out |= {key: "its split is skipped" for key, split in splits.items() if split == SKIP}
+    if not named and set(splits.values()) <= {"train", SKIP}:
+        return {}, heading
+    if "train" not in splits.values():
+        return dict.fromkeys(rows, "train") | splits, heading
+    left_out |= {key: "in no split, where other photos are" for key in rows if key not in splits}
+    return splits, heading
 
 
-def _rows_by_photo(sheets: Sequence[Sheet], index: Index) -> tuple[dict[str, Row], dict[str, str]]:
+def _names_people(heading: str, column: Column, labels: Mapping[str, str]) -> bool:
+    """Many values that repeat: under a heading like an ID's, as codes, or each with one label."""
+    cells = {key: cell for key, cell in _somebody(column).items() if key in labels}
+    sizes = Counter(cells.values())
+    repeats = len(cells) - len(sizes)
+    heading = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", heading).lower().strip()
+    if len(sizes) < 4 or not repeats or _GROUP_LIKE.search(heading):
+        return False
+    codes = all(re.search(r"\d", cell) and re.search(r"[^\W\d]", cell) for cell in sizes)
+    mixed = len({(cell, labels[key]) for key, cell in cells.items()}) - len(sizes)
+    small = len(sizes) >= 6 and len(cells) / 4 <= repeats <= 20 * len(sizes)
+    return bool(_ID_LIKE.search(heading)) or codes or (small and mixed <= repeats / 10)
+
+
+def _somebody(people: Column) -> Column:
+    """Without what stands for nobody, such as "n.a.", or any words among numbered people."""
+    distinct = {name for name in people.values() if not names.is_missing(name)}
+    numbered = {name for name in distinct if re.search(r"\d", name)}
+    named = numbered if len(numbered) >= 0.8 * len(distinct) else distinct
+    return {key: name for key, name in people.items() if name in named}
+
+
+def _rows_by_photo(tables: Sequence[Table], index: Index) -> tuple[dict[str, Row], dict[str, str]]:
     """Each photo's row, joined from every table, and the rows that name no photo."""
-    rows, missing = dict[str, Row](), {}
-    for sheet in sheets:
-        # Kaggle's train.csv and test.csv say by their names what they hold.
-        split = names.split_of_table(sheet.name) if len(sheets) > 1 else None
-        for row in sheet.rows:
-            if (photo := index.find(row, sheet.name)) is None:
+    rows, missing, by_name = dict[str, Row](), {}, dict[str, str]()
+    for table in tables:
+        for row in table.rows:
+            if (photo := index.find(row, table.name)) is None:
                 missing[row.cells["file"]] = f"no such photo ({row.place})"
                 continue
-            cells = {role: cell for role, cell in row.cells.items() if role != "file"}
-            first = rows.setdefault(photo, Row(row.place, {}, {}))
+            first = rows.setdefault(photo, replace(row, cells={}, groups={}))
             if any(
-                names.key(first.cells.get(role, cell)) != names.key(cell)
-                for role, cell in cells.items()
+                role != "file" and names.key(first.cells.get(role, cell)) != names.key(cell)
+                for role, cell in row.cells.items()
             ):
                 raise RosaceaError(
                     f"{row.place} and {first.place} disagree about {photo}. Correct one.",
                     python="Or name the table to use with rosacea.load_data(..., labels=FILE).",
                     command="Or name the table to use with --labels.",
                 )
-            first.cells |= cells
+            first.cells |= row.cells
             for heading, cell in row.groups.items():
                 same = first.groups.get(heading, cell) == cell
                 first.groups[heading] = cell if same else "(rows disagree)"
-            first.table_split = first.table_split or split
+            # Kaggle's train.csv and test.csv say by their names what they hold.
+            if len(tables) > 1 and (split := names.split_of_table(table.name)):
+                by_name.setdefault(photo, split)
+    for photo, split in by_name.items():
+        rows[photo].cells.setdefault("split", split)
     return rows, missing
-
-
-def _unwrapped(photos: list[str]) -> dict[str, str]:
-    """Each photo's name without the folders that wrap the whole set."""
-    levels = zip(*(name.split("/")[:-1] for name in photos), strict=False)
-    shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
-    return {name: name.split("/", shared)[-1] for name in photos}
-
-
-def _split(folders: list[str], row: Row) -> str:
-    if word := row.cells.get("split"):
-        if not (split := names.split_of(word)):
-            raise RosaceaError(f"{row.place}: the split {word!r} is not train, val or test.")
-        return split
-    return row.table_split or next(filter(None, map(names.split_of, folders)), "")

@@ -12,12 +12,13 @@ from pathlib import Path, PurePosixPath
 
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Reason
-from rosacea.datasets import grid
 from rosacea.photos import opening
 
 File = Path | zipfile.Path | bytes
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLES = (".csv", ".tsv", ".jsonl", ".json", *WORKBOOKS)
 _ENTRY = b"PK\x01\x02"
-_CLUTTER = re.compile(r"(^|/)(\.(?!\./)|__macosx/|@eadir/|(thumbs\.db|desktop\.ini)$)", re.I)
+_CLUTTER = re.compile(r"(^|/)(\.(?!\./)|~\$|__macosx/|@eadir/|(thumbs\.db|desktop\.ini)$)", re.I)
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,6 @@ def of_paths(paths: Sequence[Path], limits: FileLimits) -> dict[str, File]:
     return _named(found, limits)
 
 
-def of_listed(listed: Sequence[str], folder: Path, limits: FileLimits) -> dict[str, File]:
-    """The files that a table in this folder names. If any is not at its path, all of the folder."""
-    paths = {name: folder / name.replace("\\", "/") for name in listed}
-    there = {tidy(name): path for name, path in paths.items() if os.path.isfile(path)}  # noqa: PTH113
-    if len(there) == len({*map(tidy, listed)}):
-        return dict(sorted(there.items()))
-    return of_path(folder, limits) | there
-
-
 def of_uploads(uploads: Iterable[tuple[str, bytes]], limits: FileLimits) -> dict[str, File]:
     """Uploaded files by name. A ZIP gives its members, in a folder of its own name."""
     found: list[tuple[str, File]] = []
@@ -73,8 +65,10 @@ def of_uploads(uploads: Iterable[tuple[str, bytes]], limits: FileLimits) -> dict
             found.append((name, content))
     if sum(map(_size, (file for _, file in found))) > limits.expanded_bytes:
         raise RosaceaError(f"The upload is over the limit of {limits.expanded_bytes / 1e9:g} GB.")
-    tables = (file for name, file in found if name.lower().endswith(grid.SUFFIXES))
-    if sum(map(_size, tables)) > limits.table_bytes:
+    tables = [(name, file) for name, file in found if name.lower().endswith(TABLES)]
+    if sum(_size(file) for _, file in tables) > limits.table_bytes or (
+        sum(_unpacked(file) for _, file in tables) > 5 * limits.table_bytes
+    ):
         raise RosaceaError(
             f"The upload's tables are over the limit of {limits.table_bytes / 1e6:g} MB."
         )
@@ -142,6 +136,15 @@ def _members(source: Path | io.BytesIO, name: str, limits: FileLimits) -> list[t
 
 def _size(file: File) -> int:
     return file.root.getinfo(file.at).file_size if isinstance(file, zipfile.Path) else len(file)  # type: ignore
+
+
+def _unpacked(table: File) -> int:
+    """A workbook is a ZIP file itself."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(opening.read(table))) as archive:
+            return sum(each.file_size for each in archive.infolist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return 0
 
 
 def _named(found: Iterable[tuple[str, File]], limits: FileLimits) -> dict[str, File]:

@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageFilter
 
-from rosacea.core import blas
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import NORMAL, ROSACEA, VERDICTS, Outcome
 from rosacea.core.tables import Brief, Rows
-from rosacea.core.workspace import Workspace
+from rosacea.core.workspace import Workspace, one_blas_thread
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.synthetic import paint
 from rosacea.datasets.synthetic.changes import CHANGES
@@ -83,7 +82,7 @@ class Audit(Brief):
 
     def to_dict(self) -> dict[str, Any]:
         whole = {key: value for key, value in asdict(self).items() if key != "skipped"}
-        return {"passed": self.passed, **whole, **self.skipped._asdict()}
+        return {"passed": self.passed, **whole, **self.skipped.to_dict()}
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ def audit(
     if set(labels_of(drawn)) != {NORMAL, ROSACEA}:
         raise RosaceaError("The audit needs held-out photos of both classes.")
     done = workspace.map("Auditing", lambda case: _trial(model, case, workspace), drawn)
-    with blas.one_thread():
+    with one_blas_thread():
         trials = [trial for trial in done if trial]
     return Audit(
         len(trials),

@@ -76,9 +76,9 @@ def scores(evaluation: Evaluation, band: list[float]) -> Chart:
     for label, sign, colour in ((NORMAL, 1, BLUE), (ROSACEA, -1, MAGENTA)):
         counts = np.histogram(values[labels == label], edges)[0]
         axes.stairs(sign * counts, edges, fill=True, color=colour, label=evaluation.classes[label])
-    axes.axvspan(
-        *band, color=GREY, alpha=0.4, label="unclear" if band[0] < band[1] else "threshold"
-    )
+    if band:
+        rule = "unclear" if band[0] < band[1] else "threshold"
+        axes.axvspan(*band, color=GREY, alpha=0.4, label=rule)
     axes.yaxis.set_major_formatter(lambda count, _: f"{abs(count):g}")
     axes.legend(frameon=False)
     return _chart(axes, "The scores of the normal photos, above the axis, and of rosacea, below.")
@@ -91,7 +91,9 @@ def forest(groups: Mapping[str, Evaluation]) -> Chart:
     panels = figure.subplots(1, 2, sharey=True)
     for axes, name in zip(panels, ("recall", "specificity"), strict=True):
         _dots(axes, [each.metrics[name] for each in shown.values()], name.capitalize())
-    _name_rows(panels[0], [f"{name[:40]} ({len(each.cases)})" for name, each in shown.items()])
+    _name_rows(
+        panels[0], [f"{name[:40]} ({sum(each.counts.values())})" for name, each in shown.items()]
+    )
     return _chart(panels[0], "Recall and specificity by subgroup, with 95% intervals.")
 
 

@@ -15,9 +15,8 @@ from rosacea.core.tables import Brief, Rows
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.evaluation.audit import Finding, shortcuts
-from rosacea.evaluation.runs import Run, run
 from rosacea.evaluation.scoring import Evaluation, flat
-from rosacea.methods.base import Method
+from rosacea.evaluation.study import Run, Study, Subject, run
 from rosacea.photos import encoding, resizing
 
 TITLES = {"val": "Table I: validation data", "test": "Table II: test data"}
@@ -89,7 +88,7 @@ class Comparison(Brief):
         }
 
     def in_brief(self) -> dict[str, Rows]:
-        return self.tables() | {note: [] for note in self.notes()}
+        return self.tables() | {note: [] for note in [*self.notes(), LEGEND]}
 
     def rows(self) -> list[dict[str, Any]]:
         """The figures as numbers, a row for each method and split."""
@@ -132,9 +131,24 @@ class Comparison(Brief):
         }
 
 
-def compare(named: Mapping[str, Method], data: Dataset, workspace: Workspace) -> Comparison:
+def compare(
+    named: Mapping[str, Subject], data: Dataset, workspace: Workspace, align: str = ""
+) -> Comparison:
     """The paper's method runs first, so that its time is that of a cold start."""
-    runs = {n: run(named[n], data, workspace) for n in sorted(named, key=lambda n: n != "paper")}
+    split = "test" if data.split("test") else "val"
+    runs = {
+        name: run(
+            Study(
+                named[name],
+                data,
+                split,
+                with_val=True,
+                align="" if named[name].is_screening else align,
+            ),
+            workspace,
+        )
+        for name in sorted(named, key=lambda name: name != "paper")
+    }
     scored = next(iter(runs.values())).evaluations
     found = {split: shortcuts(each.cases, workspace) for split, each in scored.items()}
     return Comparison({name: runs[name] for name in named}, found)

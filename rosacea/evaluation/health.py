@@ -1,19 +1,11 @@
 """Checks a data set for the faults that flatter or spoil a result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
-from rosacea.anatomy import template
 from rosacea.core.workspace import Workspace
-from rosacea.datasets import duplicates, neighbours
-from rosacea.datasets.dataset import Case, Dataset
-from rosacea.methods.measurements import ANCHORS, Measured, measure
-from rosacea.photos import decoding
-
-PRINT_SIDE, ALIKE = 32, 0.75
-"""Aligned faces whose prints correlate more than this are compared in detail."""
+from rosacea.datasets.dataset import UNLABELLED, Case, Dataset
+from rosacea.methods.measurements import measure
 
 
 @dataclass(frozen=True)
@@ -54,56 +46,26 @@ class Health:
         }
 
 
-def _turned_pairs(cases: Sequence[Case], workspace: Workspace) -> duplicates.Pairs:
-    """Copies that were turned or cropped. They look alike once their faces are aligned."""
-    measured, inside = measure(cases, workspace), template.outline(PRINT_SIDE)
-    twins = [ANCHORS.index(twin) for twin in template.mirror()[ANCHORS]]
-
-    def face_print(each: Measured) -> np.ndarray:
-        if not each.portrait:
-            return np.zeros(inside.shape, np.float32)
-        return duplicates.fine_detail(decoding.decode(each.portrait), PRINT_SIDE) * inside
-
-    def anchors(index: int, pixels: np.ndarray, mirrored: bool) -> np.ndarray:
-        return measured[index].anchors[twins if mirrored else slice(None)]
-
-    # What all faces share is taken away. The mean of a few is trusted only in part.
-    prints = np.array(list(workspace.map("Looking for copies", face_print, measured)))
-    shared = (prints.sum(axis=0) + prints.sum(axis=0)[:, ::-1]) / 2 / (len(prints) + 10)
-    prints[prints.any(axis=(1, 2))] -= shared
-    prints /= np.linalg.norm(prints, axis=(1, 2), keepdims=True) + 1e-9
-    return duplicates.confirmed(cases, neighbours.candidates(prints, ALIKE), anchors, workspace)
-
-
 def health(data: Dataset, workspace: Workspace) -> Health:
-    cases = data.cases
-    exact = duplicates.same_pairs(case.digest for case in cases)
-    near = duplicates.near_pairs(cases, workspace) + _turned_pairs(cases, workspace)
-    people = duplicates.same_pairs(case.person for case in cases)
+    """Its copies and people are those of the data set, by which the gate leaves photos out."""
 
-    def sets(pairs: list[tuple[int, int]], differing: str = "name") -> list[list[str]]:
-        found = (
-            [cases[index] for index in each] for each in duplicates.clusters(len(cases), pairs)
-        )
+    def sets(same: Callable[[Case], str], differing: Callable[[Case], object]) -> list[list[str]]:
+        found: dict[str, list[Case]] = {}
+        for case in data.cases:
+            found.setdefault(same(case) or case.digest, []).append(case)
         return [
-            [c.name for c in each]
-            for each in found
-            if len({getattr(c, differing) for c in each}) > 1
+            [case.name for case in each]
+            for each in found.values()
+            if len({*map(differing, each)} - {UNLABELLED}) > 1
         ]
 
-    measured = zip(cases, measure(cases, workspace), strict=True)
+    measured = zip(data.cases, measure(data.cases, workspace), strict=True)
     return Health(
-        counts={
-            split: {
-                name: sum(c.label == label for c in data.split(split))
-                for label, name in enumerate(data.classes)
-            }
-            for split in data.splits
-        },
-        exact_duplicates=sets(exact),
-        near_duplicates=sets(near, "digest"),
-        leaks=sets(exact + near + people, "split"),
-        label_conflicts=sets(exact + near, "label"),
+        counts=data.counts(),
+        exact_duplicates=sets(lambda case: case.digest, lambda case: case.name),
+        near_duplicates=sets(lambda case: case.picture, lambda case: case.digest),
+        leaks=sets(lambda case: case.person, lambda case: case.split),
+        label_conflicts=sets(lambda case: case.picture, lambda case: case.label),
         unusable={case.name: str(each.fault) for case, each in measured if each.fault},
         left_out=dict(data.left_out),
     )

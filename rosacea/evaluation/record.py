@@ -1,66 +1,113 @@
-"""A run as a ZIP file: how it was made, its figures, each photo's result, and the labels."""
+"""A run as a ZIP file that is safe to send: its study, its figures, and each photo by content.
+
+It holds no file's name, no person's ID, and no column but those that the study groups by.
+"""
 
 import csv
 import hashlib
 import io
 import json
 import math
-import os
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from rosacea.core import tables
 from rosacea.core.errors import RosaceaError
+from rosacea.core.results import CLASSES
 from rosacea.core.version import __version__
-from rosacea.evaluation.runs import Run
+from rosacea.datasets.dataset import Dataset
+from rosacea.datasets.tables import by_content
+from rosacea.evaluation.scoring import Evaluation
+from rosacea.evaluation.study import Run
+from rosacea.methods.base import Method
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 
-FORMAT = 2
-"""A file of format 1 has no `format`, and none of the keys from `classes` to `checks`."""
+PLAIN = ("folds", "by", "align", "with_val", "after_test")
+"""The fields of a study that `run.json` holds as they are."""
+FORMAT = 3
+"""Formats 1 and 2 list their photos by name, and lack the keys that `_upgraded` gives them."""
 
 
 def to_zip(run: Run, checks: Mapping[str, Any] | None = None) -> bytes:
     """`checks` are the figures of a report's audit and data health."""
-    subject = run.subject
-    given = subject if isinstance(subject, Model) else getattr(subject, "parent", None)
+    study, model, data = run.study, run.study.finished_model, anonymous(run)
+    method = study.subject if isinstance(study.subject, Method) else None
     details = {
         "format": FORMAT,
-        "method": None if given is subject else getattr(subject, "path", "") or subject.name,  # type: ignore[union-attr]
+        "version": __version__,
+        "method": vars(method).get("path") or method.name if method else None,
         "settings": run.model.card.settings,
-        "data": run.data.name,
-        "synthetic": run.data.synthetic,
-        "fingerprint": run.data.fingerprint,
-        "left_out": dict(run.data.left_out),
+        "model": model and {"shipped": stored.is_shipped(model), "sha256": checksum(model)},
+        "data": data.name,
+        "synthetic": data.synthetic,
+        "classes": data.classes,
+        "columns": {k: v for k, v in data.choices.columns.items() if k in ("file", "label")},
+        "fingerprint": data.fingerprint,
+        "left_out": reasons_left_out(data),
+        "split": None if study.folds else study.main_split,
+        "target": study.target and {"kind": study.target.kind, "value": study.target.value},
+        "edits": [{"photo": edit.digest, "label": edit.label} for edit in study.edits],
+        **{key: getattr(study, key) for key in PLAIN},
         "notes": run.notes,
         "seconds": run.seconds,
-        "version": __version__,
-        "classes": run.data.classes,
-        "model": given and {"shipped": stored.is_shipped(given), "sha256": checksum(given)},
-        "target": run.target and asdict(run.target),
-        "align": run.align,
-        "edits": run.edits,
-        "after_test": run.after_test,
         "checks": checks or {},
-        "results": {split: each.to_dict() for split, each in run.evaluations.items()},
+        "results": figures(run),
     }
-    rows = [row for each in run.evaluations.values() for row in each.rows()]
+    names = {
+        ours.name: theirs.name for ours, theirs in zip(run.data.cases, data.cases, strict=True)
+    }
+    rows = [
+        row | {"file": names[row["file"]]} for e in run.evaluations.values() for row in e.rows()
+    ]
     contents = {
-        "run.json": json.dumps(details, indent=2, default=float).encode(),
+        "run.json": json.dumps(details, indent=2, default=lambda number: number.item()).encode(),
         "cases.csv": tables.to_csv(rows),
-        "labels.csv": tables.to_csv(run.data.rows()),
+        "labels.csv": tables.to_csv(data.rows()),
     }
-    if (
-        given
-        and not (stored.is_shipped(given) or given.card.shows_people)
-        and (file := _file(given))
-    ):
-        contents["model.onnx"] = file
+    if model and not (stored.is_shipped(model) or model.card.shows_people) and _file(model):
+        contents["model.onnx"] = _file(model)
     return zipped(contents)
+
+
+def anonymous(run: Run) -> Dataset:
+    """The run's data, with photos by content, people by number, and groups as they are shown."""
+    groups: dict[str, dict[str, str]] = {}
+    for column in run.study.by:
+        for group, members in run.evaluation.by(column, for_sharing=True).items():
+            for case in members.cases:
+                groups.setdefault(case.name, {})[column] = group
+    files, people, cases = Counter[str](), dict[str, str](), []
+    for case in run.data.cases:
+        name, shown = by_content(case.digest, files[case.digest]), groups.get(case.name, {})
+        person = people.setdefault(case.person, f"person {len(people) + 1}")
+        cases.append(replace(case, name=name, person=person, groups=shown))
+        files[case.digest] += 1
+    return replace(run.data, cases=tuple(cases))
+
+
+def figures(run: Run) -> dict[str, Any]:
+    """By split, then by group."""
+    return {name: each.to_dict() for name, each in (run.evaluations | subgroups(run)).items()}
+
+
+def subgroups(run: Run) -> dict[str, Evaluation]:
+    return {
+        f"{column}: {group}": each
+        for column in run.study.by
+        for group, each in run.evaluation.by(column, for_sharing=True).items()
+    }
+
+
+def reasons_left_out(data: Dataset) -> Counter[str]:
+    """Without the table and line that a reason may end in."""
+    return Counter(reason.partition(" (")[0] for reason in data.left_out.values())
 
 
 def checksum(model: Model) -> str:
@@ -68,11 +115,9 @@ def checksum(model: Model) -> str:
 
 
 def _file(model: Model) -> bytes:
-    """Empty for a model that has no file."""
-    try:
+    with suppress(RosaceaError):  # Not every model has a file.
         return model.to_onnx()
-    except RosaceaError:
-        return b""
+    return b""
 
 
 def zipped(contents: Mapping[str, bytes]) -> bytes:
@@ -92,9 +137,9 @@ class Record:
     """The model file that the run judged or started from, if it is not the shipped one."""
 
 
-def load(path: str | os.PathLike[str]) -> Record:
+def load(path: Path) -> Record:
     """Open a run's file, or the one in a report's folder."""
-    file = Path(path, "run.zip") if Path(path).is_dir() else Path(path)
+    file = path / "run.zip" if path.is_dir() else path
     try:
         return read(file.read_bytes(), str(file))
     except OSError as error:
@@ -107,26 +152,34 @@ def read(
     """Open a run's file of any format so far. A report's ZIP file holds one, and serves too."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(each.file_size for each in archive.infolist()) > most_bytes:
+            sizes = {each.filename: each.file_size for each in archive.infolist()}
+            if sum(sizes.values()) > most_bytes:
                 raise RosaceaError(f"{name} expands past the limit of {most_bytes / 1e6:g} MB.")
-            if "report.html" in archive.namelist():
+            if "report.html" in sizes:
                 return read(archive.read("run.zip"), name, most_bytes, table_bytes)
-            if (
-                sum(each.file_size for each in archive.infolist() if each.filename != "model.onnx")
-                > table_bytes
-            ):
+            if sum(sizes.values()) - sizes.get("model.onnx", 0) > table_bytes:
                 raise RosaceaError(
                     f"{name}'s tables are over the limit of {table_bytes / 1e6:g} MB."
                 )
             details = json.loads(archive.read("run.json"))
             cases = list(csv.DictReader(io.StringIO(archive.read("cases.csv").decode())))
-            model = archive.read("model.onnx") if "model.onnx" in archive.namelist() else b""
+            model = archive.read("model.onnx") if "model.onnx" in sizes else b""
             if details.get("format", 1) > FORMAT:
                 raise RosaceaError(f"{name} is from a newer release. Upgrade Rosacea to open it.")
             if not {"method", "settings", "results", "fingerprint", "version"} <= set(details):
                 raise KeyError("run.json")
-            return Record(details, cases, archive.read("labels.csv"), model)
+            return Record(_upgraded(details), cases, archive.read("labels.csv"), model)
     except RosaceaError:
         raise
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, AttributeError) as error:
         raise RosaceaError(f"{name} is not a run's ZIP file, or is damaged.") from error
+
+
+def _upgraded(details: dict[str, Any]) -> dict[str, Any]:
+    if details.get("format", 1) == FORMAT:
+        return details
+    *beside, split = details["results"]
+    edits = [{"photo": edit.rpartition(": ")[0]} for edit in details.get("edits", [])]
+    lacking = dict.fromkeys(("model", "target", "folds", "checks", "after_test"))
+    lacking |= {"classes": CLASSES, "align": "", "by": [], "columns": {}, "with_val": bool(beside)}
+    return lacking | details | {"split": split, "edits": edits}

@@ -1,28 +1,26 @@
 """Repeats a recorded run, and says which of its figures differ."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rosacea.core import tables
 from rosacea.core.errors import RosaceaError
-from rosacea.core.tables import Brief, Rows
+from rosacea.core.tables import Brief, Rows, from_cell
 from rosacea.core.version import __version__
 from rosacea.core.workspace import Workspace
 from rosacea.datasets import loading
-from rosacea.datasets.choices import Choices, Table
-from rosacea.datasets.matching import Index
-from rosacea.datasets.sheet import Row
-from rosacea.datasets.sources import File
-from rosacea.evaluation import record, runs
+from rosacea.datasets.dataset import UNLABELLED, Dataset
+from rosacea.datasets.names import Choices, FileInMemory, Unsure
+from rosacea.datasets.tables import ROLES
+from rosacea.evaluation import record, report
 from rosacea.evaluation.record import Record
-from rosacea.evaluation.runs import Subject
+from rosacea.evaluation.study import Study, Subject, run
 from rosacea.evaluation.targets import Target
 from rosacea.methods import catalogue
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
-from rosacea.photos import align
 
 TOLERANCE = 1e-4
 """Scores differ by less than this from one machine to another."""
@@ -47,11 +45,9 @@ class Replay(Brief):
 
     @property
     def verdict(self) -> str:
-        if self.agrees:
-            return f"Every figure agrees: {self.compared} were compared."
-        return " ".join(
-            [f"{len(self.differences)} of {self.compared} figures differ.", *self.causes]
-        )
+        differ = f"{len(self.differences)} of {self.compared} figures differ."
+        agree = f"Every figure agrees: {self.compared} were compared."
+        return " ".join([agree if self.agrees else differ, *self.causes])
 
     def rows(self) -> Rows:
         return self.differences
@@ -78,7 +74,7 @@ def subject_of(
             )
         return catalogue.method(given, None, **(settings if isinstance(given, str) else {}))
     model = None
-    if described := saved.details.get("model"):
+    if described := saved.details["model"]:
         if not (saved.model or described["shipped"] or given):
             raise RosaceaError(
                 "This run's file does not hold its model, which could show people.",
@@ -90,69 +86,97 @@ def subject_of(
 
 
 def replay(
-    saved: Record, subject: Subject, files: Mapping[str, File], workspace: Workspace
+    saved: Record, subject: Subject, data: Any, workspace: Workspace, labels: Any = None
 ) -> Replay:
-    """Run again on these files, with the run's own labels, splits and people."""
-    details = saved.details
-    choices = Choices(
-        {name: name for name in details.get("classes", [])}, Table("labels.csv", saved.labels)
+    """Run the recorded study again on the photos of `data`, with its own labels and splits."""
+    details, choices = saved.details, Choices(labels=labels, columns=saved.details["columns"])
+    source = loading.source_of(data, choices)
+    recorded = Choices(
+        {name: name for name in details["classes"]},
+        FileInMemory("labels.csv", saved.labels),
+        {role: role for role in ROLES},
     )
     try:
-        data = loading.assemble(details["data"], files, workspace, choices, details["synthetic"])
-    except loading.NoneFound as error:
+        files = replace(source, name=details["data"], table=None, synthetic=details["synthetic"])
+        photos = loading.load(files, workspace, recorded).with_classes(details["classes"])
+    except loading.NoPhotos as error:
         raise RosaceaError(
             f"This data has none of the run's photos, from {details['data']}."
         ) from error
-    data = data.with_classes(details.get("classes", data.classes))
-    if detector := details.get("align"):
-        workspace = replace(workspace, align=align.deepface(detector))
-    target = Target(**details["target"]) if details.get("target") else None
-    run = runs.run(subject, data, workspace, list(details["results"]), target)
+    options: dict[str, Any] = {key: details[key] for key in record.PLAIN} | {
+        "by": tuple(details["by"])
+    }
+    target = details["target"] and Target(**details["target"])
+    done = run(Study(subject, photos, details["split"], target=target, **options), workspace)
 
-    def by_photo(rows: Rows) -> dict[str, Any]:
+    def by_photo(rows: Rows, names: dict[str, str]) -> dict[str, Any]:
         return {
-            tables.from_cell(row["file"]): {
+            str(names.get(row["file"], row["file"])): {
                 "outcome": row["outcome"],
                 "score": None if row["score"] in ("", None) else float(row["score"]),
             }
             for row in rows
         }
 
-    # The names of the files may have gained or lost a wrapping folder since.
-    now = [row for each in run.evaluations.values() for row in each.rows()]
-    before = {**details["results"], "photo": by_photo(saved.cases)}
-    after = {split: each.to_dict() for split, each in run.evaluations.items()}
-    after["photo"] = _renamed(by_photo(now), before["photo"])
-    if asked := details.get("checks"):
-        from rosacea.evaluation import report
+    names = {case.listed_as: case.name for case in photos.cases}
+    before = [row | {"file": from_cell(row["file"])} for row in saved.cases]
+    then = details["results"] | {"photo": by_photo(before, names)}
+    after = [row for each in done.evaluations.values() for row in each.rows()]
+    now = record.figures(done) | {"photo": by_photo(after, {})}
+    if asked := details["checks"]:
+        then |= {name: asked[name] for name in ("audit", "health")}
+        reported = done if details["folds"] else done.on(asked["split"], workspace)
+        now |= report.figures_of(*report.checks(reported, workspace, asked["each_class"]))
 
-        before |= {name: asked[name] for name in ("audit", "health")}
-        after |= report.figures_of(
-            *report.checks(run, asked["split"], workspace, asked["each_class"])
-        )
-
-    pairs = list(_paired(before, after))
-    differences = [
-        {"figure": name, "recorded": old, "now": new}
-        for name, old, new in pairs
-        if not _same(old, new)
-    ]
-    model = subject if isinstance(subject, Model) else getattr(subject, "parent", None)
+    pairs = list(_paired(then, now))
+    differences = [{"figure": k, "recorded": a, "now": b} for k, a, b in pairs if not _same(a, b)]
+    model = done.study.finished_model
     causes = {
-        "The photos are not those of the run.": data.fingerprint != details["fingerprint"],
+        "The photos are not those of the run.": photos.fingerprint != details["fingerprint"],
         "The model is not that of the run.": model
         and record.checksum(model) != details["model"]["sha256"],
         f"The run is from release {details['version']}, and this is {__version__}.": (
             details["version"] != __version__
         ),
     }
-    return Replay(len(pairs), differences, [text for text, holds in causes.items() if holds])
+    found = [text for text, holds in causes.items() if holds and differences]
+    edited = {edit["photo"] for edit in details["edits"]}
+    current = _as_labelled_now(
+        source if source.paths or source.listed else data, workspace, choices
+    )
+    if changed := _relabelled(photos, current, edited):
+        found.append(
+            f"The run's own labels were used. In the data, {changed} of them have changed."
+        )
+    return Replay(len(pairs), differences, found)
 
 
-def _renamed(now: dict[str, Any], before: Mapping[str, Any]) -> dict[str, Any]:
-    index = Index({name: name for name in now})
-    found = {name: index.find(Row("cases.csv", {"file": name}, {}), "") for name in before}
-    return {name: now[key] for name, key in found.items() if key}
+def _as_labelled_now(data: Any, workspace: Workspace, choices: Choices) -> Dataset:
+    """A run does not record what its class names meant, so an unknown one keeps its name."""
+    choices = replace(choices, columns={**choices.columns, "person": "", "split": ""})
+    while True:
+        try:
+            return loading.load(data, workspace, choices, need_labels=False)
+        except Unsure as unsure:
+            for question in unsure.questions:
+                choices = choices.answering(question, f"named {question.name}")
+        except RosaceaError:
+            return Dataset("", ())
+
+
+def _relabelled(then: Dataset, now: Dataset, edited: set[str]) -> int:
+    """How many labels differ. An unknown name means what most of its photos were."""
+    labels = {
+        case.digest: set[str]() for case in then.cases if not {case.digest, case.listed_as} & edited
+    }
+    for case in now.cases:
+        if case.digest in labels and case.label != UNLABELLED:
+            labels[case.digest].add(now.classes[case.label])
+    pairs = [(labels.get(case.digest, set()), then.classes[case.label]) for case in then.cases]
+    meanings: dict[str, str] = {}
+    for (name, old), _ in Counter((n, old) for new, old in pairs for n in new).most_common():
+        meanings.setdefault(name, old if name.startswith("named ") else name)
+    return sum(bool(new) and old not in map(meanings.get, new) for new, old in pairs)
 
 
 def _paired(before: Any, after: Any, name: str = "") -> Iterator[tuple[str, Any, Any]]:

@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rosacea.core.errors import RosaceaError
 from rosacea.core.results import CLASSES, NORMAL, ROSACEA, VERDICTS, Outcome, Result
 from rosacea.core.tables import Brief, Rows, with_groups
 from rosacea.datasets.dataset import Case, labels_of
-from rosacea.evaluation import metrics
-from rosacea.evaluation.bands import banded, in_order
+from rosacea.evaluation import groups, metrics
 from rosacea.evaluation.metrics import Estimate
 from rosacea.evaluation.selection import Skipped
 
@@ -120,28 +118,23 @@ class Evaluation(Brief):
         """Wrong verdicts, worst first, then the unclear and the unusable."""
         return _worst_first([(c, r) for c, r in self._counted if r.outcome != VERDICTS[c.label]])
 
-    def by(self, group: str) -> dict[str, "Evaluation"]:
-        """An evaluation for each value of a group column, or each band of a column of numbers."""
-        members: dict[str, list[tuple[Case, Result]]] = {}
-        values = banded([case.groups.get(group, "(none)") for case in self.cases])
-        for value, pair in zip(values, self, strict=True):
-            members.setdefault(value, []).append(pair)
-        return {
-            value: replace(
-                self,
-                cases=[c for c, _ in pairs],
-                results=[r for _, r in pairs],
-                left_out=0,
-                skipped=Skipped(),
-            )
-            for value, pairs in sorted(members.items(), key=lambda item: in_order(item[0]))
-        }
+    def by(self, column: str, for_sharing: bool = False) -> dict[str, "Evaluation"]:
+        """An evaluation for each group in a column. What is for sharing has no small group."""
+        values = groups.of(column, [case.groups.get(column, "") for case in self.cases])
+        if for_sharing:
+            values = groups.hiding(values, [case.person for case in self.cases])
+        members: dict[str, list[Case]] = {}
+        for value, case in zip(values, self.cases, strict=True):
+            members.setdefault(value, []).append(case)
+        return {value: self.only(members[value]) for value in sorted(members, key=groups.in_order)}
 
-    def at(self, threshold: float) -> "Evaluation":
-        """The same scores, decided at one threshold with no unclear band."""
-        if not np.isfinite(threshold):
-            raise RosaceaError(f"A threshold must be a number, not {threshold}.")
-        return replace(self, results=[result.at(threshold) for result in self.results])
+    def only(self, cases: Sequence[Case]) -> "Evaluation":
+        results = [self._results[case] for case in cases]
+        return replace(self, cases=cases, results=results, left_out=0, skipped=Skipped())
+
+    @cached_property
+    def _results(self) -> dict[Case, Result]:
+        return dict(self)
 
     def predictive_values(self, prevalence: float) -> dict[str, Estimate | None]:
         """The shares of the cleared and of the flagged that are right, at this prevalence.
@@ -180,7 +173,7 @@ class Evaluation(Brief):
             **{name: estimate and estimate.value for name, estimate in estimates},
             "intervals": {name: estimate and list(estimate[1:]) for name, estimate in estimates},
             "photos": len(self._counted),
-            **self.skipped._asdict(),
+            **self.skipped.to_dict(),
             "left_out": self.left_out,
             "synthetic": self.synthetic,
             **({"further_classes": further} if further else {}),
@@ -194,15 +187,20 @@ class Evaluation(Brief):
         main = {name: self.metrics[name] for name in ("recall", "specificity", "auc")}
         counts = self.counts
         return {
-            "photos": len(self.cases),
+            "photos": len(self._counted),
             **main,
             "no verdict": counts["unclear"] + counts["unusable"],
         }
 
-    def in_brief(self) -> dict[str, Rows]:
-        figures = [{"metric": name, "value (95% interval)": e} for name, e in self.metrics.items()]
+    def in_brief(self, prevalence: float | None = None) -> dict[str, Rows]:
+        figures = [
+            {"metric": k, "value (95% interval)": e} for k, e in self.figures(prevalence).items()
+        ]
         title = f"{len(self.cases)} {'synthetic ' * self.synthetic}photos. {self.skipped}".strip()
-        return {title: self.matrix_rows(), "Figures": figures}
+        return {
+            title: self.matrix_rows(),
+            f"Figures, of the {len(self._counted)} normal and rosacea": figures,
+        }
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each photo: `rows`, then its person, its groups and each region's share."""

@@ -11,8 +11,7 @@ from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.evaluation.selection import fair_cases
-from rosacea.methods.fitted import in_memory
-from rosacea.methods.thresholds import at_threshold
+from rosacea.methods.fitted import at_threshold
 from rosacea.modelfile.model import Model
 
 KINDS = ("sensitivity", "specificity", "threshold")
@@ -50,7 +49,6 @@ class Target:
 
     def applied(self, model: Model, data: Dataset, workspace: Workspace) -> Model:
         """The model with the threshold that meets this target on the val split."""
-        model = in_memory(model)
         if not self.is_chosen:
             return at_threshold(model, float(self.value), "which was set by hand")
         cases, _ = fair_cases(model.card, data, "val")

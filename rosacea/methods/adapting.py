@@ -4,15 +4,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rosacea.classifier.updating import updated
+from rosacea.classifier.calibration import updated
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset, labels_of, people_by_class
 from rosacea.methods.base import Method, setting
-from rosacea.methods.fitted import FittedModel, in_memory
+from rosacea.methods.fitted import FittedModel, in_memory, without_threshold
 from rosacea.methods.measurements import measure, stacked
 from rosacea.modelfile import stored
-from rosacea.modelfile.card import short_digests
 from rosacea.modelfile.model import Model
 from rosacea.modelfile.stored import StoredModel
 
@@ -38,13 +37,14 @@ class Adapted(Method):
         return f"screening from {'shipped' if stored.is_shipped(self.parent) else 'a model'}"
 
     def fit(self, data: Dataset, workspace: Workspace) -> FittedModel:
-        parent, train = _values(self.parent), data.require("train")
+        parent, train = without_threshold(_values(self.parent)), data.require("train")
         old, every = parent.full_card(), measure(train, workspace, parent.source)
-        known = set(old.trained_on)
+        known = set.union(*old.knows(data.cases, old.trained_on))
+        known_pictures = {case.picture or case.digest for case in known}
         usable = {
             case: each
             for case, each in zip(train, every, strict=True)
-            if not each.fault and known.isdisjoint(short_digests([case]))
+            if not each.fault and (case.picture or case.digest) not in known_pictures
         }
         if not usable:
             raise RosaceaError(
@@ -66,14 +66,13 @@ class Adapted(Method):
             people=added(old.people, people_by_class(cases, classes)),
             settings=self.settings,
             synthetic=old.synthetic or data.synthetic,
-            trained_on=sorted({*known, *short_digests(train)}),
             evidence={},
             notes=[
                 *old.notes,
                 f"It adds {len(cases)} photos of {data.name} to an earlier model, "
                 "whose mean faces and chart of scores it still shows.",
             ],
-        )
+        ).recording(train)
         fitted = updated(parent.fitted, stacked(measured)[0], labels, self.prior)
         return FittedModel(card, parent.source, fitted, cases, measured)
 

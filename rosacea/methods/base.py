@@ -10,7 +10,7 @@ import numpy as np
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case, Dataset, labels_of, people_by_class
-from rosacea.modelfile.card import Card, short_digests
+from rosacea.modelfile.card import Card
 from rosacea.modelfile.model import Model
 
 
@@ -71,6 +71,5 @@ class Method(ABC):
             self.settings,
             data.synthetic,
             classes=list(data.classes),
-            trained_on=short_digests(data.split("train")),
             **more,
-        )
+        ).recording(data.split("train"))

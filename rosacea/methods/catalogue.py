@@ -1,9 +1,13 @@
 """Every method by name."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
 from typing import Any
 
-from rosacea.core.errors import RosaceaError
+from rosacea.core.errors import RosaceaError, require
 from rosacea.methods.adapting import Adapted
 from rosacea.methods.base import Method
 from rosacea.methods.baselines.knn import KnnCosine, KnnL1, KnnL2, KnnPca
@@ -12,7 +16,9 @@ from rosacea.methods.baselines.resnet import ResNet18
 from rosacea.methods.estimators import Estimator
 from rosacea.methods.paper import Paper
 from rosacea.methods.screening import Screening
+from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
+from rosacea.modelfile.stored import ModelOrFile
 
 METHODS: dict[str, type[Method]] = {
     kind.name: kind
@@ -35,7 +41,7 @@ def method(name: Any, start: Model | None = None, /, **settings: Any) -> Method:
     if hasattr(name, "fit"):
         if settings:
             raise RosaceaError(f"Set {next(iter(settings))} on the classifier itself.")
-        return Estimator(name)
+        return Estimator(name, {"classifier": " ".join(repr(name).split())})
     if isinstance(name, str) and "." in name:
         return Estimator.named(name, settings)
     if not isinstance(name, str) or name not in METHODS:
@@ -50,46 +56,69 @@ def method(name: Any, start: Model | None = None, /, **settings: Any) -> Method:
     return Adapted(start, **settings) if start else kind(**settings)
 
 
+def subject(given: Any, start: ModelOrFile = None, /, **settings: Any) -> Method | Model:
+    """What a caller wants measured: a method that is yet to be trained, or a finished model."""
+    if start is not None:
+        return method("screening" if given is None else given, stored.resolve(start), **settings)
+    named = (
+        isinstance(given, str) and not Path(given).exists() and not given.lower().endswith(".onnx")
+    )
+    if isinstance(given, Method):
+        return given
+    if hasattr(given, "fit") or (named and given != "shipped" and os.sep not in given):
+        return method(given, None, **settings)
+    if settings:
+        raise RosaceaError(
+            f"{next(iter(settings))} is a setting of training, and the model is finished.",
+            command="Name a method with --method.",
+        )
+    return stored.resolve(given)
+
+
 def several(
-    given: Sequence[Any] | Mapping[str, Any] | None, settings: Mapping[str, Any]
-) -> dict[str, Method]:
-    """The methods to compare, by the names of their rows. None is all that are quick."""
-    given = QUICK if given is None else [given] if isinstance(given, str) else given
-    if not (
-        methods := [
-            method(each) for each in (given.values() if isinstance(given, Mapping) else given)
-        ]
-    ):
+    wanted: Sequence[Any] | Mapping[str, Any] | None, settings: Mapping[str, Any]
+) -> dict[str, Method | Model]:
+    """What to compare, by the names of the rows. None is every method that is quick.
+
+    A setting goes to every method that has it, and one named METHOD.NAME to that method.
+    """
+    wanted = QUICK if wanted is None else [wanted] if isinstance(wanted, str) else wanted
+    require("methods", wanted, (list, tuple, Mapping), "a list or a dict")
+    require("settings", settings, Mapping, "a dict")
+    if not wanted:
         raise RosaceaError("methods is empty.")
-    kinds = list(dict.fromkeys(type(each) for each in methods if each.name in METHODS))
-    with_settings = {each.name: each for each in configured(kinds, settings)}
-    labels = [each.label for each in methods]
-    counts = (labels[: place + 1].count(label) for place, label in enumerate(labels))
-    numbered = [f"{label} {n}" if n > 1 else label for label, n in zip(labels, counts, strict=True)]
-    names = given if isinstance(given, Mapping) else numbered
-    return {n: with_settings.get(m.name, m) for n, m in zip(names, methods, strict=True)}
-
-
-def configured(kinds: Sequence[type[Method]], settings: Mapping[str, Any]) -> list[Method]:
-    """Give a setting to every method that has it, and one named METHOD.NAME to that method."""
-    own: dict[type[Method], dict[str, Any]] = {kind: {} for kind in kinds}
+    rows: dict[str, Any] = {}
+    for name, each in (
+        wanted.items() if isinstance(wanted, Mapping) else ((None, e) for e in wanted)
+    ):
+        made = subject(each)
+        file = Path(each).name if isinstance(each, (str, os.PathLike)) else "model"
+        rows[
+            free_name(
+                name or getattr(made, "label", "shipped" if each is None else file), rows, "{} {}"
+            )
+        ] = made
     for key in sorted(settings, key=lambda key: "." in key):
         only, _, name = key.rpartition(".")
         takers = {
-            kind: each
-            for kind in kinds
-            for each in kind.options()
-            if each.name == name and only in ("", kind.name)
+            row: each.metadata["help"]
+            for row, made in rows.items()
+            for each in (made.options() if isinstance(made, Method) else ())
+            if each.name == name and only in ("", made.name)
         }
         if not takers:
             raise RosaceaError(f"No method here has the setting {key}.")
-        if len({each.metadata["help"] for each in takers.values()}) > 1:
-            keys = [f"{kind.name}.{name}" for kind in takers]
+        if len(set(takers.values())) > 1:
+            keys = [f"{rows[row].name}.{name}" for row in takers]
             raise RosaceaError(
                 f"{name} means different things to different methods.",
                 python=f"Use the key {' or '.join(map(repr, keys))} in settings.",
                 command=f"Use {' or '.join(f'--set {key}=N' for key in keys)}.",
             )
-        for kind in takers:
-            own[kind][name] = settings[key]
-    return [kind(**each) for kind, each in own.items()]
+        rows |= {row: replace(rows[row], **{name: settings[key]}) for row in takers}
+    return rows
+
+
+def free_name(name: str, taken: Container[str], numbered: str = "{} ({})") -> str:
+    options = (numbered.format(name, number) if number > 1 else name for number in count(1))
+    return next(each for each in options if each not in taken)

@@ -28,10 +28,10 @@ class Estimator(Method):
     title = "A scikit-learn classifier on skin features"
     saves = False
 
-    classifier: Any
+    classifier: Any = field(compare=False)
+    parameters: Mapping[str, Any]
     path: str = ""
     """The dotted name of its class, if it was asked for by name."""
-    parameters: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
     def named(cls, path: str, parameters: Mapping[str, Any]) -> "Estimator":
@@ -44,14 +44,13 @@ class Estimator(Method):
             kind = pkgutil.resolve_name(path)
             if not (isinstance(kind, type) and issubclass(kind, ClassifierMixin)):
                 raise RosaceaError("it is no scikit-learn classifier")
-            return cls(make_pipeline(StandardScaler(), kind(**parameters)), path, parameters)
+            return cls(make_pipeline(StandardScaler(), kind(**parameters)), parameters, path)
         except (ImportError, AttributeError, TypeError, ValueError) as error:
             raise RosaceaError(f"Cannot use {path}: {error}.") from error
 
     @property
     def settings(self) -> dict[str, Any]:
-        described = {"classifier": " ".join(repr(self.classifier).split())}
-        return dict(self.parameters) if self.path else described
+        return dict(self.parameters)
 
     @property
     def label(self) -> str:
@@ -111,6 +110,6 @@ class EstimatorModel(Model):
         else:
             scores = flagged - 0.5
         return [
-            Result(VERDICTS[int(flag)], score=float(score))
+            Result(VERDICTS[int(flag)], score=float(score)).at(self.card.threshold)
             for flag, score in zip(flagged, scores, strict=True)
         ]

@@ -1,5 +1,6 @@
-"""A screening model in memory: fitted values, and a graph that measures photos for them."""
+"""A screening model in memory, and the one rule by which any model takes a threshold."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from rosacea.anatomy import layout
 from rosacea.classifier import decision
-from rosacea.classifier.decision import Fitted
+from rosacea.classifier.decision import NARROWEST, Fitted
 from rosacea.classifier.explanation import region_map, weight_maps
 from rosacea.classifier.similarity import templates, whitened_cosine
 from rosacea.core.results import Face, Reason, Result
@@ -108,3 +109,48 @@ def on_shipped_graph(content: bytes) -> FittedModel | None:
 def in_memory(model: Model) -> Model:
     """The same model, able to use measurements that a workspace has already, where it can."""
     return (isinstance(model, StoredModel) and on_shipped_graph(model.to_onnx())) or model
+
+
+NOTE = "It flags a score above"
+
+
+def at_threshold(model: Model, threshold: float, why: str, chosen_on: Sequence[Case] = ()) -> Model:
+    """A copy that flags a score above the threshold. `why` ends the sentence on its card.
+
+    A screening model still never clears an evenly red or unfamiliar face.
+    """
+    from rosacea.modelfile import sealing
+
+    card = replace(
+        model.card,
+        threshold=threshold,
+        notes=[*_other_notes(model.card), f"{NOTE} {threshold:+.4g}, {why}."],
+        band=[threshold] * 2 if model.is_screening else [],
+        own_band=model.card.band if model.card.threshold is None else model.card.own_band,
+        evidence={},  # It was counted under the old rule.
+    ).recording(tuned_on=chosen_on)
+    if isinstance(model, FittedModel):
+        fitted = model.fitted._replace(band=np.array(card.band))
+        return replace(model, card=card, fitted=fitted, file=b"")
+    if isinstance(model, StoredModel):
+        return StoredModel(sealing.with_card(model.to_onnx(), card))
+    changed = copy.copy(model)
+    changed.card = card
+    return changed
+
+
+def without_threshold(model: FittedModel) -> FittedModel:
+    """A copy with its unclear band again. A file of release 0.3.0 gets the narrowest."""
+    if model.card.threshold is None:
+        return model
+    band = model.card.own_band or [-NARROWEST, NARROWEST]
+    notes = [
+        *_other_notes(model.card),
+        "The earlier model's threshold does not hold, and is dropped.",
+    ]
+    card = replace(model.card, threshold=None, band=band, own_band=[], notes=notes).recording()
+    return replace(model, card=card, fitted=model.fitted._replace(band=np.array(band)), file=b"")
+
+
+def _other_notes(card: Card) -> list[str]:
+    return [note for note in card.notes if not note.startswith((NOTE, "The earlier model's"))]

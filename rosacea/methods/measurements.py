@@ -16,9 +16,6 @@ from rosacea.photos import decoding, encoding, opening
 if TYPE_CHECKING:
     import pandas
 
-ANCHORS = [33, 263, 61, 291, 234, 454, 10, 152]
-"""The corners of the eyes and mouth, the edges of the cheeks, and the face's top and bottom."""
-
 
 @dataclass(frozen=True, eq=False)
 class Measured:
@@ -27,9 +24,7 @@ class Measured:
     features: Any = None
     even_redness: float = 0.0
     portrait: bytes = b""
-    """The aligned face as a small JPEG, for the class means and to find copies."""
-    anchors: Any = None
-    """(8, 2): the landmarks `ANCHORS`, wherever a face was found."""
+    """The aligned face as a small JPEG, for the class means."""
 
 
 def of_outputs(outputs: dict[str, Any]) -> Measured:
@@ -41,7 +36,7 @@ def of_outputs(outputs: dict[str, Any]) -> Measured:
     portrait = encoding.encode(outputs["face"], quality=80)
     # The copy lets go of onnxruntime's buffer.
     features, even = outputs["features"].copy(), float(outputs["even_redness"])
-    return Measured(fault, features, even, portrait, outputs["landmarks"][ANCHORS])
+    return Measured(fault, features, even, portrait)
 
 
 def measure(

@@ -4,20 +4,17 @@ The classifier gets each photo as coordinates in the span of the training photos
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from rosacea.classifier.covariance import class_means, whitening
 from rosacea.classifier.similarity import templates, whitened_cosine
-from rosacea.core.results import Result
+from rosacea.core.results import NORMAL, ROSACEA, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
 from rosacea.methods.pixels.base import PixelMethod, TemplateModel, Training
 from rosacea.methods.pixels.basis import Basis, Query
-
-if TYPE_CHECKING:
-    from rosacea.classifier.whitened_cosine import WhitenedCosineClassifier
 
 
 @dataclass(frozen=True)
@@ -29,27 +26,28 @@ class Paper(PixelMethod):
     shrinkage: float = setting(0.0, 0, 1, "share of the way from each variance to their mean")
 
     def fit(self, data: Dataset, workspace: Workspace) -> "PaperModel":
-        # Here, so that the baselines start without scikit-learn.
-        from rosacea.classifier.whitened_cosine import WhitenedCosineClassifier
-
         training = self.training(data, workspace)
         basis = Basis.fit(training.store, training.rows, workspace, self.components)
-        x = basis.project(training.rows, workspace)
-        classifier = WhitenedCosineClassifier(shrinkage=self.shrinkage).fit(x, training.labels)
-        return PaperModel(training, basis, classifier)
+        return PaperModel(training, basis, self.shrinkage, workspace)
 
 
 class PaperModel(TemplateModel):
+    """The steps of `WhitenedCosineClassifier`, without the second that scikit-learn takes."""
+
     def __init__(
-        self, training: Training, basis: Basis, classifier: "WhitenedCosineClassifier"
+        self, training: Training, basis: Basis, shrinkage: float, workspace: Workspace
     ) -> None:
         super().__init__(training)
-        self.basis, self.classifier = basis, classifier
-        self.templates = templates(classifier.means_, classifier.whitening_)
+        self.basis, x = basis, basis.project(training.rows, workspace)
+        self.means = class_means(x, training.labels == np.array([[NORMAL], [ROSACEA]]))
+        self.whitening = whitening(x, np.ones(len(x)), None, shrinkage)
+        self.templates = templates(self.means, self.whitening)
 
     def results(self, query: Query, workspace: Workspace) -> list[Result]:
         """The score is relative, since a saved model has the similarities only up to a factor."""
-        similarities = self.classifier.similarity(self.basis.project(query, workspace)).tolist()
+        similarities = whitened_cosine(
+            self.basis.project(query, workspace), self.means, self.whitening
+        ).tolist()
         return [
             Result.of_score(
                 (rosacea - normal) / (abs(rosacea) + abs(normal) or 1),
@@ -61,4 +59,4 @@ class PaperModel(TemplateModel):
 
     def distances(self, query: Query, workspace: Workspace, count: int) -> np.ndarray:
         x, training = (self.basis.project(rows, workspace) for rows in (query, self.training.rows))
-        return -whitened_cosine(x, training, self.classifier.whitening_)
+        return -whitened_cosine(x, training, self.whitening)

@@ -12,13 +12,11 @@ from rosacea.anatomy import layout
 from rosacea.classifier import decision
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.similarity import score
-from rosacea.core import blas
 from rosacea.core.paths import NUISANCE
 from rosacea.core.results import NORMAL, ROSACEA, Outcome
-from rosacea.core.workspace import Workspace
+from rosacea.core.workspace import Workspace, one_blas_thread
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.datasets.folds import folds
-from rosacea.methods import evidence
 from rosacea.methods.base import Method, setting
 from rosacea.methods.fitted import FittedModel
 from rosacea.methods.measurements import Measured, measure, stacked
@@ -81,10 +79,12 @@ class Screening(Method):
         data = replace(data, cases=tuple(cases)).with_classes(classes)
         cases = list(data.cases)
         source = start.model.card
-        card = self.card(data, cases, features=source.features, regions=source.regions)
+        card = self.card(data, cases, features=source.features, regions=source.regions).recording(
+            train
+        )
         fitted, scores = self.calibrated(cases, measured, start.nuisance)
         by_class = {name: scores[labels_of(cases) == n] for n, name in enumerate(data.classes)}
-        card = evidence.with_scores(replace(card, band=fitted.band.tolist()), by_class)
+        card = with_scores(replace(card, band=fitted.band.tolist()), by_class)
         return ScreeningModel(
             card,
             start.model,
@@ -107,7 +107,7 @@ class Screening(Method):
             np.array([not c.simulated for c in cases]),
         )
         samples = calibration.Samples(stacked(measured)[0], labels_of(cases), weights, real)
-        with blas.one_thread():
+        with one_blas_thread():
             fitted, held_out = calibration.fit(
                 samples, folds(cases), nuisance, self.shrinkage, self.false_alarms
             )
@@ -153,13 +153,13 @@ class ScreeningModel(FittedModel):
             ).outcome
 
         outcomes, masks = np.empty(len(self.cases), int), folds(self.cases)
-        with blas.one_thread():
+        with one_blas_thread():
             each_fold = Workspace(workers=self.workers).map("Nested folds", judged, masks)
             for held, found in zip(masks, each_fold, strict=True):
                 outcomes[held] = found
         outcomes = np.append(outcomes, np.full(len(self.refused), Outcome.UNUSABLE))
         labels = labels_of([*self.cases, *self.refused])
-        return evidence.with_outcomes(
+        return with_outcomes(
             self.card,
             {name: outcomes[labels == n] for n, name in enumerate(self.card.classes)},
             "this model's training photos, each judged by a fit that left its person out",
@@ -175,3 +175,19 @@ class ScreeningModel(FittedModel):
             if name not in faces
         ]
         return replace(self._with_evidence, mean_faces=faces, notes=[*self.card.notes, *notes])
+
+
+def with_scores(card: Card, scores: dict[str, np.ndarray]) -> Card:
+    """Record a histogram of each class's scores."""
+    reach = float(np.ceil(abs(np.concatenate([*scores.values()])).max() * 10) / 10) or 0.1
+    edges = np.linspace(-reach, reach, 31)
+    counts = {name: np.histogram(each, edges)[0].tolist() for name, each in scores.items()}
+    return replace(card, score_edges=edges.round(4).tolist(), score_counts=counts)
+
+
+def with_outcomes(card: Card, outcomes: dict[str, np.ndarray], source: str) -> Card:
+    """Record how many photos of each class got each outcome."""
+    counts = {name: np.bincount(o, minlength=len(Outcome)).tolist() for name, o in outcomes.items()}
+    # Nobody in the normal class need have been examined, so the card calls them ordinary.
+    named = {"rosacea": counts.pop("rosacea"), "ordinary": counts.pop("normal"), **counts}
+    return replace(card, evidence=named, evidence_source=source)

@@ -1,14 +1,16 @@
 """What a model file says about itself, besides its graph."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
+from itertools import compress
 from typing import Any
 
 from rosacea.anatomy.layout import Feature
 from rosacea.core.results import CLASSES
 from rosacea.core.tables import markdown_text
 from rosacea.datasets.dataset import Case
+from rosacea.photos.prints import among
 
 FEWEST_PEOPLE = 8
 """An average of fewer people than this could show who they are."""
@@ -38,6 +40,8 @@ class Card:
     """A score above this is flagged, with no unclear band. None is the method's own rule."""
     tuned_on: list[str] = field(default_factory=list)
     """Like `trained_on`, for the photos on which that threshold was chosen."""
+    prints: dict[str, str] = field(default_factory=dict)
+    """The short print of each photo in those two lists, by which a copy of it is known."""
 
     # The rest is for screening models.
     features: list[Feature] = field(default_factory=list)
@@ -45,6 +49,8 @@ class Card:
     regions: list[str] = field(default_factory=list)
     """The names of the explanation's entries."""
     band: list[float] = field(default_factory=list)
+    own_band: list[float] = field(default_factory=list)
+    """The band that a threshold took the place of."""
     mean_faces: dict[str, str] = field(default_factory=dict)
     """A base64 JPEG for each class that has enough people."""
     score_edges: list[float] = field(default_factory=list)
@@ -68,6 +74,32 @@ class Card:
         """Such as "40 normal and 25 rosacea"."""
         *first, last = (f"{n} {name}" for n, name in zip(self.photos, self.classes, strict=True))
         return f"{', '.join(first)} and {last}"
+
+    def recording(self, trained_on: Sequence[Case] = (), tuned_on: Sequence[Case] = ()) -> "Card":
+        """A copy that adds these training photos, and whose threshold those alone chose."""
+        trained, tuned = ({*map(short_digest, cases)} for cases in (trained_on, tuned_on))
+        trained.update(self.trained_on)
+        prints = {key: each for key, each in self.prints.items() if key in trained}
+        prints |= {short_digest(c): c.print.short() for c in (*trained_on, *tuned_on) if c.print}
+        return replace(
+            self,
+            trained_on=sorted(trained),
+            tuned_on=sorted(tuned),
+            prints=dict(sorted(prints.items())),
+        )
+
+    def knows(self, cases: Sequence[Case], digests: Sequence[str]) -> tuple[set[Case], set[Case]]:
+        """The cases that are these recorded photos: as the very files, and by their prints.
+
+        A recorded photo that is among the cases has been compared with them in full already.
+        """
+        absent = set(digests) - set(map(short_digest, cases))
+        exact = set(digests) - absent
+        printed = {case: case.print for case in cases if case.print}
+        alike = among(
+            [*printed.values()], [self.prints[key] for key in absent & self.prints.keys()]
+        )
+        return {c for c in cases if short_digest(c) in exact}, set(compress(printed, alike))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -95,5 +127,5 @@ class Card:
         return "\n\n".join(lines) + "\n"
 
 
-def short_digests(cases: Iterable[Case]) -> list[str]:
-    return sorted({case.digest[:DIGEST_LENGTH] for case in cases})
+def short_digest(case: Case) -> str:
+    return case.digest[:DIGEST_LENGTH]

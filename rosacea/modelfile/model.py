@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from rosacea.core import files
-from rosacea.core.arguments import checked
-from rosacea.core.errors import RosaceaError
+from rosacea.core.errors import RosaceaError, require
 from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
@@ -91,7 +90,7 @@ class Model(ABC):
         """The model file."""
         raise not_saved(self.card.method)
 
-    @checked
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file, whole or not at all."""
+        require("path", path, (str, os.PathLike), "a path")
         files.write(path, self.to_onnx())

@@ -18,7 +18,13 @@ FORMAT_VERSION = 3
 
 
 def seal(model: onnx.ModelProto, card: Card, text: str | None = None) -> bytes:
-    """Return the file for a graph. `text` is a fuller model card than the card's own."""
+    """The file for a graph, which obeys the card's threshold. `text` is a fuller model card."""
+    if card.threshold is not None and card.method == "screening":
+        place = next(each for each in model.graph.initializer if each.name == "band")
+        place.CopyFrom(numpy_helper.from_array(np.array(card.band, np.float32), "band"))
+    elif card.threshold is not None:
+        constant = next(node for node in model.graph.node if node.output == ["zero"])
+        constant.attribute[0].t.CopyFrom(numpy_helper.from_array(np.array(card.threshold, float)))
     model.producer_name, model.producer_version = "rosacea", __version__
     details = card.to_json()
     metadata = {
@@ -33,11 +39,9 @@ def seal(model: onnx.ModelProto, card: Card, text: str | None = None) -> bytes:
 
 
 def for_the_public(content: bytes, card: Card) -> bytes:
-    """The file without the digests that would tell whether a given photo was trained on."""
-    if not (card.trained_on or card.tuned_on):
-        return content
-    model = onnx.load_model_from_string(content)
-    return seal(model, replace(card, trained_on=[], tuned_on=[]), metadata(content)["model_card"])
+    """The file without what would tell whether a given photo was trained on."""
+    public = replace(card, trained_on=[], tuned_on=[], prints={})
+    return with_card(content, public, metadata(content)["model_card"])
 
 
 def metadata(content: bytes) -> dict[str, str]:
@@ -83,16 +87,8 @@ def refitted(content: bytes, fitted: Fitted, card: Card) -> bytes:
     return seal(with_fitted(onnx.load_model_from_string(content), fitted), card)
 
 
-def with_threshold(content: bytes, card: Card) -> bytes:
-    """A model's file, with a graph that flags a score above the card's threshold."""
-    model = onnx.load_model_from_string(content)
-    if card.method == "screening":
-        place = next(each for each in model.graph.initializer if each.name == "band")
-        place.CopyFrom(numpy_helper.from_array(np.array(card.band, np.float32), "band"))
-    else:
-        constant = next(node for node in model.graph.node if node.output == ["zero"])
-        constant.attribute[0].t.CopyFrom(numpy_helper.from_array(np.array(card.threshold, float)))
-    return seal(model, card)
+def with_card(content: bytes, card: Card, text: str | None = None) -> bytes:
+    return seal(onnx.load_model_from_string(content), card, text)
 
 
 def fitted_of(content: bytes) -> Fitted:

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rosacea.core.arguments import checked
-from rosacea.core.errors import RosaceaError
+from rosacea.core.errors import RosaceaError, require
 from rosacea.core.paths import SHIPPED_MODEL
 from rosacea.core.results import Face, Outcome, Reason, Result
 from rosacea.core.runtime import session
@@ -57,7 +56,7 @@ class StoredModel(Model):
             if (finer := int(max(reduction / zoom, least))) >= reduction:
                 break
             reduction, part = finer, tuple(box)
-            with workspace.room(photo.memory(reduction)):
+            with workspace.reserved(photo.memory(reduction)):
                 pixels = photo.pixels(reduction, part)
             out = self.run(pixels)
         if pixels is not first:
@@ -99,7 +98,6 @@ class StoredModel(Model):
         return self._content
 
 
-@checked
 def load(path: str | os.PathLike[str]) -> StoredModel:
     """Open a model file. A damaged, foreign or newer one is refused before anything in it runs.
 
@@ -120,6 +118,7 @@ def load(path: str | os.PathLike[str]) -> StoredModel:
     >>> card.method, card.classes
     ('pca', ['normal', 'rosacea'])
     """
+    require("path", path, (str, os.PathLike), "a path")
     try:
         with Path(path).open("rb") as stream:
             content = stream.read(MAX_MODEL_BYTES)
@@ -143,8 +142,7 @@ def of_content(content: bytes, name: str) -> StoredModel:
 
 def resolve(model: ModelOrFile) -> Model:
     """The model that a caller means: itself, the one in a file, or the shipped one."""
-    if not isinstance(model, (Model, str, os.PathLike, type(None))):
-        raise RosaceaError(f"model must be a model or a path, not this {type(model).__name__}.")
+    require("model", model, (Model, str, os.PathLike, type(None)), "a model or a path")
     if model is None or (model == "shipped" and not Path("shipped").is_file()):
         return shipped()
     return model if isinstance(model, Model) else load(model)

@@ -14,6 +14,8 @@ from rosacea.core.results import Reason
 from rosacea.photos import resizing
 from rosacea.photos.opening import PhotoError
 
+NOT_FOR_SCREENING = "DeepFace is for the pixel methods. The screening model aligns faces itself."
+
 
 @dataclass(frozen=True)
 class Aligner:

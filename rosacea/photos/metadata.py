@@ -8,6 +8,10 @@ from PIL import ExifTags, Image
 from rosacea.photos.colour import CodePoints, Space
 
 PNG = b"\x89PNG\r\n\x1a\n"
+RAW = re.compile(
+    rb"....ftypcrx |FUJIFILMCCD|II\*\0....CR|II....HEAPCCDR|IIR[OS]|MMOR|IIU\0|FOVb|\0MRM", re.S
+)
+"""How the RAW files of Canon, Fujifilm, Olympus, Panasonic, Sigma and Minolta start."""
 SRGB_GAMMA = 1 / 2.2
 
 
@@ -33,7 +37,7 @@ def colour_space(image: Image.Image, data: bytes) -> Space:
 
 
 def is_raw(image: Image.Image) -> bool:
-    """Camera RAW opens as a TIFF, whose first picture is only a small preview."""
+    """Other camera RAW opens as a TIFF, whose first picture is only a small preview."""
     tags = getattr(image, "tag_v2", {})
     is_preview = tags.get(ExifTags.Base.NewSubfileType, 0) & 1 and ExifTags.Base.SubIFDs in tags
     return bool(is_preview) or ExifTags.Base.DNGVersion in tags

@@ -84,6 +84,8 @@ def file_behind(image: Image.Image) -> bytes:
 
 def header(data: bytes) -> Image.Image:
     """Open a file without decoding it, unless it is no image or has too many pixels."""
+    if metadata.RAW.match(data):
+        raise PhotoError(Reason.RAW_FILE)
     try:
         image = _open(data)
     except (SyntaxError, Image.UnidentifiedImageError) as error:  # No decoder knows the format.

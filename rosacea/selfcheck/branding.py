@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rosacea.core.errors import RosaceaError
-from rosacea.datasets.grid import text_of
+from rosacea.datasets.tables import text_of
 from rosacea.selfcheck import colours, languages, logos
 from rosacea.selfcheck.colours import Palette
 

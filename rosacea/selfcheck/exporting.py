@@ -1,10 +1,33 @@
-"""The forms in which a model is handed to other people."""
+"""A model as one file for other people: its ONNX graph, or a page with the runtime in it."""
 
+import base64
+import gzip
 from collections.abc import Callable
 
 from rosacea.core.errors import RosaceaError
+from rosacea.modelfile import sealing
 from rosacea.modelfile.model import RECOGNISABLE, Model
-from rosacea.selfcheck import offline
+from rosacea.selfcheck import page, web_runtime
+from rosacea.selfcheck.branding import Branding
+
+PIECE = 3 * 2**15
+"""The bytes in one piece. The page counts pieces to show how much of it has arrived."""
+
+
+def parts(model: Model) -> dict[str, bytes]:
+    """All that a page needs to judge on the device."""
+    page.require_screening(model)
+    graph = sealing.for_the_public(model.to_onnx(), model.full_card())
+    return {**page.examples(), **web_runtime.gzipped(), "model": gzip.compress(graph, 9, mtime=0)}
+
+
+def single_file(model: Model, host: Branding | None = None) -> bytes:
+    described, pieces = {}, []
+    for name, content in parts(model).items():
+        starts = range(0, len(content), PIECE)
+        described[name] = {"size": len(content), "pieces": len(starts)}
+        pieces += [(name, base64.b64encode(content[at : at + PIECE]).decode()) for at in starts]
+    return page.render(model, host or Branding(), "device", described, pieces)
 
 
 def onnx(model: Model) -> bytes:
@@ -13,4 +36,4 @@ def onnx(model: Model) -> bytes:
     return model.to_onnx()
 
 
-BY_SUFFIX: dict[str, Callable[[Model], bytes]] = {".onnx": onnx, ".html": offline.single_file}
+BY_SUFFIX: dict[str, Callable[[Model], bytes]] = {".onnx": onnx, ".html": single_file}

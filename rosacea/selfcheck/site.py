@@ -9,7 +9,7 @@ from pathlib import Path
 from rosacea.core import files
 from rosacea.core.errors import RosaceaError
 from rosacea.modelfile.model import Model
-from rosacea.selfcheck import languages, logos, offline, page
+from rosacea.selfcheck import exporting, languages, logos, page
 from rosacea.selfcheck.branding import Branding
 
 ICON_SIDES = (192, 512)
@@ -20,7 +20,7 @@ _MARK = '<data id="rosacea-export"'
 def contents(model: Model, host: Branding) -> dict[str, bytes]:
     """The files by name, in the order in which they should appear on a server."""
     made, described = {}, {}
-    for name, content in offline.parts(model).items():
+    for name, content in exporting.parts(model).items():
         # The name changes with the content, so that no cache can serve an old part to a new page.
         file = f"rosacea-{name}-{hashlib.sha256(content).hexdigest()[:12]}.bin"
         made[file], described[name] = content, {"size": len(content), "address": file}

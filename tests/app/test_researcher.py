@@ -68,7 +68,7 @@ def test_the_whole_round(hosted, visit):
     upload_zip(page, zipped(files | {"notes.txt": b"hello"}))
     expect(page.get_by_text("Which class is “cases”?")).to_be_visible()
     page.get_by_test_id("stForm").get_by_text("rosacea", exact=True).click()
-    press(page, "Use these classes")
+    press(page, "Use these answers")
     expect(current_run(page)).to_have_value("2: screening on mine.zip")
     expect(page.get_by_text("1 more files are left out")).to_be_visible()
     expect(page.get_by_role("radio", name="test")).to_have_count(0)
@@ -112,7 +112,7 @@ def test_the_whole_round(hosted, visit):
     tab(page, "Report")
     report = exported(page, "Make the report", "report-4-val.zip")
     with zipfile.ZipFile(report) as archive:
-        assert "1 photos were relabelled or excluded" in archive.read("report.html").decode()
+        assert "relabelled 0 and excluded 1" in archive.read("report.html").decode()
     page.get_by_text("Replay a run", exact=True).click()
     expect(page.get_by_text("Choose a run or report ZIP")).to_be_visible()
     give(page, report.read_bytes(), "report.zip")

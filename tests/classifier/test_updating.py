@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from rosacea.classifier.calibration import updated
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.similarity import whitened_cosine
-from rosacea.classifier.updating import updated
 
 
 @pytest.mark.parametrize("labels", [[0, 0, 1, 1, 1], [1, 1], [0, 1, 2, 2]])

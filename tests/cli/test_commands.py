@@ -12,8 +12,9 @@ import pytest
 import rosacea
 from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.datasets.synthetic.demo import demo
-from rosacea.evaluation import record, runs
+from rosacea.evaluation import record
 from rosacea.methods.catalogue import METHODS
+from tests import makers
 from tests.makers import write_files
 
 COUNTS = ("tp", "fp", "tn", "fn", "unclear", "unusable")
@@ -68,7 +69,7 @@ def test_train_then_evaluate_equals_evaluate_with_a_method(command, demo_folder,
     assert [stored[name] for name in COUNTS] == [fresh[name] for name in COUNTS]
     with (tmp_path / "c.csv").open() as table:
         rows = list(csv.DictReader(table))
-    assert sum(stored[name] for name in COUNTS) == len(rows) == len(demo().split("test"))
+    assert sum(stored[name] for name in COUNTS) == len(rows) == 32 - stored["shared"] == 28
     assert list(rows[0])[:5] == [
         "file",
         "label",
@@ -90,7 +91,8 @@ def test_a_finished_model_is_judged_on_all_of_a_folder_without_splits(command, t
         "rosacea/empty.jpg": b"",
     }
     found = json.loads(command("evaluate", write_files(tmp_path, files), "--json")[1])
-    assert [found[name] for name in COUNTS] == [1, 0, 1, 0, 0, 1]
+    assert [found[name] for name in COUNTS] == [1, 0, 1, 0, 0, 0]
+    assert found["left_out"] == 2
 
 
 def test_folds_groups_and_prevalence(command):
@@ -198,7 +200,7 @@ def test_no_error_ends_in_a_traceback(error, message, command, monkeypatch):
     def fail(args):
         raise error
 
-    monkeypatch.setattr("rosacea.cli.methods.run", fail)
+    monkeypatch.setattr("rosacea.cli.research.methods", fail)
     code, _, err = command("methods")
     assert (code, message in err, len(err.splitlines())) == (2, True, 1)
 
@@ -231,10 +233,10 @@ def test_several_group_columns_are_all_reported(command):
 
 def test_a_downloaded_runs_labels_repeat_its_figures(command, tmp_path):
     test, train = demo().split("test"), demo().split("train")
-    edited = demo().edited(
-        {test[0].name: None, test[1].name: 1, train[0].name: None, train[1].name: 1}
+    edited = makers.edited(
+        demo(), {test[0].name: None, test[1].name: 1, train[0].name: None, train[1].name: 1}
     )
-    run = runs.run(METHODS["screening"](), edited, rosacea.Workspace())
+    run = makers.ran(METHODS["screening"](), edited, rosacea.Workspace())
     labels = zipfile.ZipFile(io.BytesIO(record.to_zip(run))).extract("labels.csv", tmp_path)
     found = json.loads(
         command("evaluate", "demo", "--method", "screening", "--labels", labels, "--json")[1]

@@ -10,8 +10,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+import rosacea
 from rosacea import RosaceaError
-from rosacea.datasets import download, loading
+from rosacea.datasets import download
 from tests.makers import noise, resized, saved, write_files
 
 EXPECTED = dict.fromkeys(download.EXPECTED, 2)
@@ -59,7 +60,7 @@ def test_only_the_three_splits_are_kept(serve, tmp_path):
     download.fetch(
         tmp_path / "paper", lambda *step: steps.append(step), serve(archive(FILES)), EXPECTED
     )
-    data = loading.load(tmp_path / "paper")
+    data = rosacea.load_data(tmp_path / "paper")
     assert (len(data.cases), data.left_out, steps[-1]) == (12, {}, ("Downloading", 12, 12))
     assert [file.name for file in tmp_path.iterdir()] == ["paper"]
     download.fetch(tmp_path / "paper", url=serve(b""), expected=EXPECTED)

@@ -2,12 +2,13 @@ import os
 
 import pytest
 
-from rosacea import RosaceaError, Workspace
-from rosacea.datasets import loading, sources
-from rosacea.datasets.choices import Choices
+import rosacea
+from rosacea import RosaceaError
+from rosacea.datasets import sources
 from rosacea.datasets.dataset import labels_of
-from rosacea.datasets.names import UnknownClasses
+from rosacea.datasets.names import Choices, Unsure
 from rosacea.photos import opening
+from tests import makers
 from tests.makers import noise, resized, saved, upload, write_files, zipped
 
 PLACES = [(split, name) for split in ("train", "val", "test") for name in ("normal", "rosacea")]
@@ -62,11 +63,11 @@ def test_data_as_people_save_it_gives_the_clean_result(files):
 
 def test_a_folder_equals_its_zip_and_lists_what_it_leaves_out(tmp_path):
     extra = {"train/rosacea/coord.dat": b"1 2", "cover.png": saved(noise(8)), ".DS_Store": b"x"}
-    data = loading.load(write_files(tmp_path, CLEAN | extra))
+    data = rosacea.load_data(write_files(tmp_path, CLEAN | extra))
     assert data.fingerprint == upload(CLEAN).fingerprint
     assert data.left_out == {
         "train/rosacea/coord.dat": "not a photo",
-        "cover.png": "has no class folder or label",
+        "cover.png": "in no split, where other photos are",
     }
 
 
@@ -98,7 +99,7 @@ def test_a_sheet_as_people_save_it_gives_the_clean_result(sheet):
     ("sheet", "message"),
     [
         (SHEET + "testnormalé.png,rosacea,test,F\n", "line 8 and .* line 6 disagree"),
-        (SHEET.replace(",val,", ",later,"), "line 4: the split 'later'"),
+        (SHEET.replace(",val,", ",later,"), "which split these are.*'later'"),
         (SHEET + "a.png,normal,test,F,extra\n", "line 8, has more cells"),
         (SHEET.replace("sex", "class"), "two columns for label"),
     ],
@@ -117,9 +118,9 @@ def test_a_bare_name_that_fits_two_photos_is_refused():
 def test_unknown_classes_are_asked_about():
     files = renamed(lambda name: name.replace("normal/", "0/").replace("rosacea/", "1/"))
     files["test/misc/a.png"] = saved(noise(7))
-    with pytest.raises(UnknownClasses) as question:
+    with pytest.raises(Unsure) as question:
         upload(files)
-    assert question.value.names == ["0", "1", "misc"]
+    assert [each.name for each in question.value.questions] == ["0", "1", "misc"]
     data = upload(files, **{"0": "normal", "1": "rosacea", "misc": "skip"})
     assert data.fingerprint == upload(CLEAN).fingerprint
     assert list(data.left_out) == ["up/test/misc/a.png"]
@@ -158,15 +159,7 @@ def test_a_made_split_is_stratified_and_keeps_copies_and_people_together():
 
 def test_different_people_in_one_studio_are_no_duplicates(data):
     files = {f"normal/{file.name}": file for file in (data / "open/london/neutral").iterdir()}
-    assert (
-        len(
-            {
-                case.person
-                for case in loading.assemble("london", files, Workspace(), Choices()).cases
-            }
-        )
-        == 102
-    )
+    assert len({case.person for case in makers.loaded(files, Choices()).cases}) == 102
 
 
 def test_names_that_zip_writes_without_a_flag_keep_their_accents():
@@ -185,5 +178,5 @@ def test_a_looping_link_and_a_locked_folder_are_left_out(tmp_path, monkeypatch):
     write_files(tmp_path, CLEAN | {"lost+found/a.png": b"x"})
     (tmp_path / "train/loop").symlink_to(tmp_path / "train/loop")
     monkeypatch.setattr(os, "access", lambda path, mode: path.name != "lost+found")
-    data = loading.load(tmp_path)
+    data = rosacea.load_data(tmp_path)
     assert (len(data.cases), sorted(data.left_out)) == (6, ["lost+found", "train/loop"])

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rosacea import RosaceaError, Workspace
+import rosacea
+from rosacea import RosaceaError
 from rosacea.core import tables
-from rosacea.datasets import loading
-from rosacea.datasets.choices import Choices
-from rosacea.datasets.names import UnknownClasses
+from rosacea.datasets.names import Choices, Unsure
 from rosacea.datasets.synthetic import demo
+from tests import makers
 from tests.makers import noise, saved, upload, write_files
 
 ROWS = [
@@ -129,8 +129,8 @@ def test_several_folders_and_a_csv_as_the_data(tmp_path):
         tmp_path / "lists/all.csv",
         tmp_path / "ids.csv",
     ):
-        assert found(loading.load(places)) == ROWS
-    classes = loading.load([tmp_path / "train/normal", tmp_path / "train/rosacea"])
+        assert found(rosacea.load_data(places)) == ROWS
+    classes = rosacea.load_data([tmp_path / "train/normal", tmp_path / "train/rosacea"])
     assert ([row[:2] for row in found(classes)], classes.own_splits) == (
         [row[:2] for row in ROWS[:4]],
         False,
@@ -143,7 +143,7 @@ def test_a_table_with_labels_lists_exactly_the_photos():
     assert [row[:2] for row in found(data)] == [("p0", "normal"), ("p1", "rosacea")]
     assert (
         list(data.left_out.values())
-        == ["its label is blank"] * 2 + ["not in the table of labels"] * 2
+        == ["not in the table of labels"] * 2 + ["its label is blank"] * 2
     )
 
 
@@ -170,16 +170,16 @@ def test_an_unknown_person_is_nobody():
 )
 def test_what_is_ambiguous_names_its_cause(content, message):
     with pytest.raises(RosaceaError) as error:
-        loading.assemble("a", FLAT | {"a.csv": content}, Workspace(), Choices())
+        makers.loaded(FLAT | {"a.csv": content}, Choices())
     assert re.search(message, error.value.for_command)
 
 
 def test_the_user_settles_the_column_and_its_classes(tmp_path):
     write_files(tmp_path, BY_SPLIT | {"a.csv": table("file,label,my grade", "{name},cat,{hot}")})
-    with pytest.raises(UnknownClasses, match="'0', '1'"):
-        loading.load(tmp_path, choices=Choices(columns={"label": "my grade"}))
-    data = loading.load(
-        tmp_path, choices=Choices({"0": "normal", "1": "rosacea"}, columns={"label": "my grade"})
+    with pytest.raises(Unsure, match="'0', '1'"):
+        rosacea.load_data(tmp_path, columns={"label": "my grade"})
+    data = rosacea.load_data(
+        tmp_path, classes={"0": "normal", "1": "rosacea"}, columns={"label": "my grade"}
     )
     assert found(data) == ROWS
     assert data.summary() == (
@@ -187,7 +187,7 @@ def test_the_user_settles_the_column_and_its_classes(tmp_path):
         "Its splits: train 2 normal, 2 rosacea; test 1 normal, 1 rosacea."
     )
     with pytest.raises(RosaceaError, match="has a column 'nothing'"):
-        loading.load(tmp_path, choices=Choices(columns={"person": "nothing"}))
+        rosacea.load_data(tmp_path, columns={"person": "nothing"})
 
 
 def described(data):
@@ -214,26 +214,28 @@ PEOPLE = (
 @given(edits(list(ODD)), st.integers(0, 9))
 def test_a_runs_labels_give_the_same_data_after_any_edits(tmp_path_factory, changes, seed):
     files = ODD | {"people.csv": PEOPLE.encode()}
-    edited = loading.assemble("a", files, Workspace(), Choices(seed=seed)).edited(changes)
+    edited = makers.edited(makers.loaded(files, Choices(seed=seed)), changes)
     labels = write_files(
         tmp_path_factory.mktemp("run"), {"labels.csv": tables.to_csv(edited.rows())}
     )
-    again = loading.assemble("a", files, Workspace(), Choices(labels=labels / "labels.csv"))
+    again = makers.loaded(files, Choices(labels=labels / "labels.csv"))
     assert described(again) == described(edited)
 
 
 @given(st.data())
 def test_the_same_holds_on_the_demo_set(tmp_path_factory, drawn):
-    edited = demo.demo().edited(drawn.draw(edits([case.name for case in demo.demo().cases])))
+    edited = makers.edited(
+        demo.demo(), drawn.draw(edits([case.name for case in demo.demo().cases]))
+    )
     labels = write_files(
         tmp_path_factory.mktemp("run"), {"labels.csv": tables.to_csv(edited.rows())}
     )
-    again = demo.relabelled(Choices(labels=labels / "labels.csv"), Workspace())
+    again = rosacea.load_data("demo", labels=labels / "labels.csv")
     assert (described(again), again.synthetic) == (described(edited), True)
 
 
 def test_the_label_none_is_asked_about_and_rows_that_disagree_on_a_group_say_so():
-    with pytest.raises(UnknownClasses, match="'None'"):
+    with pytest.raises(Unsure, match="'None'"):
         upload(FLAT | {"a.csv": b"file,label\np0,None\np1,rosacea"})
     [case] = upload(FLAT | {"a.csv": b"file,label,sex,site\np0,normal,F,a\np0,normal,M,a"}).cases
     assert case.groups == {"sex": "(rows disagree)", "site": "a"}
@@ -245,5 +247,5 @@ def test_a_table_named_after_a_folder_means_that_folders_photos(tmp_path):
         "web/1.png": PHOTO["p1"],
         "web.csv": b"file,label\n1.png,rosacea",
     }
-    data = loading.load(write_files(tmp_path, files) / "web.csv")
+    data = rosacea.load_data(write_files(tmp_path, files) / "web.csv")
     assert [case.name for case in data.cases] == ["web/1.png"]

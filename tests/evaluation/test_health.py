@@ -4,7 +4,7 @@ from rosacea.datasets.synthetic import changes
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.evaluation.health import health
 from rosacea.photos import decoding
-from tests.makers import resized, saved, upload
+from tests.makers import noise, resized, saved, upload
 
 
 def test_health_finds_what_was_planted():
@@ -17,7 +17,8 @@ def test_health_finds_what_was_planted():
                 "train/normal/b.jpg": faces[1],
                 "test/normal/b-small.png": saved(resized(decoding.decode(faces[1]), 230)),
                 "test/rosacea/c.jpg": faces[2],
-                "test/rosacea/broken.jpg": b"no",
+                "test/rosacea/text.jpg": b"no",
+                "test/rosacea/wall.png": saved(noise(0)),
             }
         ),
         Workspace(),
@@ -28,7 +29,8 @@ def test_health_finds_what_was_planted():
     )
     assert (report.exact_duplicates, report.label_conflicts) == ([copies], [copies])
     assert (report.near_duplicates, report.leaks) == ([leak], [leak])
-    assert report.unusable == {"up/test/rosacea/broken.jpg": "not_an_image"}
+    assert report.unusable == {"up/test/rosacea/wall.png": "no_face"}
+    assert report.left_out == {"up/test/rosacea/text.jpg": "not_an_image"}
     assert report.counts["test"] == {"normal": 1, "rosacea": 2}
 
 

@@ -15,10 +15,11 @@ import rosacea
 from rosacea import RosaceaError, Workspace
 from rosacea.core.paths import ROOT
 from rosacea.datasets.synthetic.demo import demo
-from rosacea.evaluation import record, runs
+from rosacea.evaluation import record
 from rosacea.evaluation.targets import Target
 from rosacea.methods.catalogue import method
 from rosacea.modelfile import stored
+from tests import makers
 from tests.browsing import scrolls_sideways
 from tests.makers import write_files
 
@@ -121,7 +122,7 @@ def test_it_replays_from_a_moved_folder_and_notices_another_photo(
     (moved / "15.jpg").write_bytes(demo().cases[1].photo)
     code, out, _ = command("replay", plain, moved)
     assert code == 1
-    assert "photo 15.jpg score" in out
+    assert "test photos" in out
     assert "The photos are not those of the run." in out
 
 
@@ -143,8 +144,8 @@ def test_one_altered_figure_is_named(written, folder, tmp_path, measured):
     ],
 )
 def test_every_kind_of_run_replays(subject, folder, tmp_path, measured):
-    data = rosacea.load_data(folder, workspace=measured).edited({"0.jpg": None})
-    run = runs.run(
+    data = makers.edited(rosacea.load_data(folder, workspace=measured), {"0.jpg": None})
+    run = makers.ran(
         subject(), data, Workspace(cache=measured.cache), target=Target("specificity", 1)
     )
     (tmp_path / "run.zip").write_bytes(record.to_zip(run))
@@ -155,7 +156,7 @@ def test_a_runs_file_cannot_name_code_to_run(written, folder, tmp_path, measured
     file = changed(written / "run.zip", tmp_path / "run.zip", method="antigravity.fly")
     with pytest.raises(RosaceaError, match="Give it as model"):
         rosacea.replay(file, folder)
-    run = runs.run(method(SVC()), rosacea.load_data(folder), measured)
+    run = makers.ran(method(SVC()), rosacea.load_data(folder), measured)
     file.write_bytes(record.to_zip(run))
     assert rosacea.replay(file, folder, model=SVC(), workspace=measured)
     assert not rosacea.replay(file, folder, model=SVC(C=9, gamma=1), workspace=measured)

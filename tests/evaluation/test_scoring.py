@@ -11,6 +11,10 @@ from rosacea.evaluation.scoring import Evaluation
 from tests.makers import dataset, noise
 
 
+def at(found, threshold):
+    return replace(found, results=[result.at(threshold) for result in found.results])
+
+
 def evaluation(labels, results):
     return Evaluation(
         dataset(list(map(noise, range(len(labels)))), labels, ["test"] * len(labels)).cases, results
@@ -38,7 +42,14 @@ def test_a_photo_without_a_verdict_is_a_miss():
     }
     assert {name: figures[name] for name in expected} == pytest.approx(expected)
     assert [result.score for _, result in found.mistakes()] == [-3, 0.5, 0.01, 0.01, None]
-    assert found.at(0.7).counts == {"tp": 2, "fp": 0, "tn": 4, "fn": 2, "unclear": 0, "unusable": 1}
+    assert at(found, 0.7).counts == {
+        "tp": 2,
+        "fp": 0,
+        "tn": 4,
+        "fn": 2,
+        "unclear": 0,
+        "unusable": 1,
+    }
     assert found.predictive_values(0.1)["positive_predictive_value"].value == pytest.approx(
         0.04 / (0.04 + 0.225)
     )
@@ -113,9 +124,7 @@ def test_groups_share_out_the_cases_and_keep_the_rest(mixed):
 
 
 def test_a_score_at_the_threshold_is_not_flagged():
-    held = Result(Outcome.UNCLEAR, Reason.EVEN_REDNESS, score=1)
-    [result] = evaluation([1], [held]).at(1).results
-    assert (result.outcome, result.reason) == (Outcome.RESEMBLES_NORMAL, Reason.NONE)
+    assert Result.of_score(1).at(1).outcome == Outcome.RESEMBLES_NORMAL
 
 
 def test_predictive_values_follow_bayes(mixed):
@@ -153,7 +162,7 @@ def test_more_photos_of_the_same_people_narrow_no_interval(mixed):
     repeated = replace(mixed, cases=list(mixed.cases) * 5, results=list(mixed.results) * 5)
     for name, estimate in mixed.metrics.items():
         assert repeated.metrics[name] == pytest.approx(estimate)
-    assert mcnemar(repeated, repeated.at(99)) == mcnemar(mixed, mixed.at(99))
+    assert mcnemar(repeated, at(repeated, 99)) == mcnemar(mixed, at(mixed, 99))
 
 
 def test_intervals_cover_the_truth_where_people_repeat():
@@ -176,4 +185,4 @@ def test_a_column_of_numbers_is_reported_in_bands(mixed):
         ("10 to under 20", 1),
         ("20 to under 30", 2),
     ]
-    assert list(found.items())[-2:] == [("70 to under 80", 2), ("unknown", 1)]
+    assert list(found.items())[-2:] == [("70 to under 80", 2), ("(none)", 1)]

@@ -11,11 +11,11 @@ import pytest
 import rosacea
 from rosacea import RosaceaError, Workspace
 from rosacea.datasets.synthetic.demo import demo
-from rosacea.evaluation import runs
 from rosacea.evaluation.audit import audit
 from rosacea.methods.catalogue import method
 from rosacea.modelfile.stored import StoredModel
-from rosacea.selfcheck import offline
+from rosacea.selfcheck import exporting
+from tests import makers
 from tests.makers import noise, resized, saved, upload, write_files
 
 PICTURES = [resized(noise(n), 96) for n in range(14)]
@@ -62,9 +62,9 @@ def test_what_the_splits_share_is_left_out_of_the_later_one_and_counted():
             "people.csv": b"file,person\nrosacea/1.png,ann\nsame-person.png,Ann",
         }
     )
-    found = runs.run(method("pca", size=8), data, Workspace()).evaluations
+    found = makers.ran(method("pca", size=8), data, Workspace()).evaluations
     assert [case.name for case in found["test"].cases] == ["up/test/rosacea/fair-again.png"]
-    assert (found["test"].skipped, found["val"].skipped) == ((1, 3, 3), (0, 0, 0))
+    assert (found["test"].skipped, found["val"].skipped) == ((1, 0, 3, 3), (0, 0, 0, 0))
 
 
 def test_cross_validation_counts_a_repeated_file_once():
@@ -73,7 +73,7 @@ def test_cross_validation_counts_a_repeated_file_once():
         | {f"train/copy/{name}": photo for name, photo in FILES.items()}
         | {"test/normal/a.png": saved(PICTURES[10])}
     )
-    found = runs.cross_validate(method("pca", size=8), data, Workspace())
+    found = makers.ran(method("pca", size=8), data, Workspace(), folds=5).evaluation
     assert (len(found.cases), found.skipped.copies) == (10, 10)
 
 
@@ -90,7 +90,7 @@ def test_the_shipped_model_knows_its_training_photos(data):
 
 def test_a_public_page_carries_no_digest(npm):
     model = rosacea.train(demo())
-    page = offline.single_file(model).decode()
+    page = exporting.single_file(model).decode()
     packed = "".join(re.findall(r'>([^<>]+)</script><data value="model">', page))
     content = gzip.decompress(base64.b64decode(packed))
     assert len(model.card.trained_on) == 132

@@ -14,11 +14,10 @@ from sklearn.preprocessing import StandardScaler
 
 import rosacea
 from rosacea import RosaceaError, Workspace
-from rosacea.datasets import loading
-from rosacea.evaluation import runs
 from rosacea.methods.catalogue import method
-from rosacea.methods.pixels import products
+from rosacea.methods.pixels import store
 from rosacea.photos import decoding
+from tests import makers
 from tests.makers import dataset, noise
 
 
@@ -106,22 +105,26 @@ def test_class_pca_matches_a_direct_svd():
     np.testing.assert_allclose(scores, distances[0] - distances[1], atol=1e-6)
 
 
-@pytest.mark.parametrize("signed", [False, products._signed_is_exact()])
+@pytest.mark.parametrize("signed", [False, store._signed_is_exact()])
 def test_products_are_exact_at_the_extremes(signed, monkeypatch):
-    monkeypatch.setattr(products, "_signed_is_exact", lambda: signed)
+    monkeypatch.setattr(store, "_signed_is_exact", lambda: signed)
     rows = np.random.default_rng(0).choice(np.uint8([0, 1, 254, 255]), (7, 70000))
     rows[0], rows[1] = 255, 0
-    assert np.array_equal(products.products(rows, rows[:4]), rows.astype(int) @ rows[:4].T)
+    assert np.array_equal(store.products(rows, rows[:4]), rows.astype(int) @ rows[:4].T)
 
 
 def test_relabelling_and_folds_make_no_second_pass_over_the_pixels(monkeypatch):
     data, workspace = made(30, 8)[0], Workspace()
-    first = runs.run(method("paper", size=8), data, workspace)
+    first = makers.ran(method("paper", size=8), data, workspace)
     monkeypatch.setattr(decoding, "decode", None)
-    monkeypatch.setattr(products, "_multiply", None)
-    edited = runs.run(method("paper", size=8), data.edited({"0000": 1, "0001": None}), workspace)
+    monkeypatch.setattr(store, "_multiply", None)
+    edited = makers.ran(
+        method("paper", size=8), makers.edited(data, {"0000": 1, "0001": None}), workspace
+    )
     assert edited.model.card.photos == [14, 15] != first.model.card.photos
-    assert len(runs.cross_validate(method("paper", size=8), data, workspace).results) == 30
+    assert (
+        len(makers.ran(method("paper", size=8), data, workspace, folds=5).evaluation.results) == 30
+    )
 
 
 def test_a_set_too_large_is_refused_with_a_size_that_fits():
@@ -178,7 +181,7 @@ def test_compare_gives_the_papers_tables(data, command, tmp_path):
 
 
 def test_paper_gives_the_published_similarities_and_a_small_exact_file(data, tmp_path):
-    paper = loading.load(data / "paper")
+    paper = rosacea.load_data(data / "paper")
     model = rosacea.train(paper, "paper")
     results = {case.name: result for case, result in rosacea.evaluate(model, paper)}
     with (data / "paper-similarities.csv").open() as table:

@@ -14,12 +14,12 @@ from rosacea.core.paths import COMPOSITES, EXAMPLES
 from rosacea.datasets.dataset import labels_of
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.datasets.synthetic.demo import demo
-from rosacea.evaluation import runs
 from rosacea.methods.screening import Screening, Start
 from rosacea.modelfile import stored
 from rosacea.photos import decoding
+from tests import makers
 from tests.makers import dataset, noise, resized, write_files
-from tools.build.variations import confounds, obstacles, redness, training
+from tools.build.variations import confounds, redness, training
 
 SAME_FACE = changes.CHANGES | confounds.TURNS
 
@@ -159,8 +159,10 @@ def test_no_outcome_contradicts_the_similarities(retrained, workspace):
 def test_the_band_comes_from_held_out_people(workspace):
     """On labels that mean nothing, a band set on the fit itself would still give verdicts."""
     random = np.random.default_rng(0)
-    shuffled = demo().edited({case.name: int(random.random() < 0.5) for case in demo().cases})
-    folded = runs.cross_validate(Screening(shrinkage=0.0), shuffled, workspace)
+    shuffled = makers.edited(
+        demo(), {case.name: int(random.random() < 0.5) for case in demo().cases}
+    )
+    folded = makers.ran(Screening(shrinkage=0.0), shuffled, workspace, folds=5).evaluation
     assert folded.counts["unclear"] > 0.75 * len(folded.cases)
 
 
@@ -186,7 +188,9 @@ def test_each_setting_takes_effect(retrained, workspace):
 
 
 def test_the_evidence_belongs_to_its_class(workspace):
-    uneven = demo().edited({c.name: None for c in demo().cases if c.groups["redness"] == "mild"})
+    uneven = makers.edited(
+        demo(), {c.name: None for c in demo().cases if c.groups["redness"] == "mild"}
+    )
     card = rosacea.train(uneven, workspace=workspace).full_card()
     ordinary, rosacea_ = card.evidence["ordinary"], card.evidence["rosacea"]
     assert (sum(ordinary), sum(rosacea_)) == (66, 33)
@@ -199,7 +203,7 @@ def test_the_evidence_belongs_to_its_class(workspace):
 
 def test_a_further_class_gets_a_mean_in_memory_and_in_the_file(workspace, tmp_path):
     data = replace(demo(), classes=("normal", "rosacea", "mild"))
-    data = data.edited({c.name: 2 for c in data.cases if c.groups["redness"] == "mild"})
+    data = makers.edited(data, {c.name: 2 for c in data.cases if c.groups["redness"] == "mild"})
     model = rosacea.train(data, workspace=workspace)
     model.save(tmp_path / "m.onnx")
     loaded = rosacea.load(tmp_path / "m.onnx")
@@ -243,7 +247,7 @@ def test_retraining_takes_its_features_from_the_model_that_it_starts_from(monkey
     ],
 )
 def test_an_obstacle_is_refused(name, reason, red):
-    result = rosacea.check(obstacles.OBSTACLES[name](red, marks(red), np.random.default_rng(0)))
+    result = rosacea.check(confounds.OBSTACLES[name](red, marks(red), np.random.default_rng(0)))
     assert (result.outcome, result.reason) == (Outcome.UNUSABLE, reason or result.reason)
 
 
@@ -299,5 +303,7 @@ def test_a_folder_of_lookalikes_is_a_third_class(tmp_path):
 
 def test_the_evidence_is_what_cross_validation_gives(retrained, workspace):
     train = replace(demo(), cases=tuple(demo().split("train")))
-    ordinary, rosacea_ = runs.cross_validate(Screening(), train, workspace).matrix.tolist()
+    ordinary, rosacea_ = makers.ran(
+        Screening(), train, workspace, folds=5
+    ).evaluation.matrix.tolist()
     assert retrained.full_card().evidence == {"rosacea": rosacea_, "ordinary": ordinary}

@@ -60,6 +60,6 @@ def test_only_a_closer_look_asks_for_memory(red):
 
     for width in (1000, 260):
         stored.shipped().check(
-            saved(in_scene(red, width, (4000, 3000))[0], "JPEG"), Workspace(room=room)
+            saved(in_scene(red, width, (4000, 3000))[0], "JPEG"), Workspace(reserved=room)
         )
     assert asked == [4.5 * 12e6]

@@ -18,6 +18,7 @@ from rosacea.datasets.synthetic.demo import demo
 from rosacea.modelfile import sealing, stored
 from rosacea.modelfile.card import Card
 from rosacea.photos import decoding
+from tests import makers
 from tests.makers import saved, write_files
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -42,7 +43,7 @@ def test_the_export_is_valid_small_and_carries_its_card(command, tmp_path):
     onnx.checker.check_model(tmp_path / "m.onnx", full_check=True)
     assert (tmp_path / "m.onnx").stat().st_size <= 5.5e6
     metadata = {entry.key: entry.value for entry in onnx.load(tmp_path / "m.onnx").metadata_props}
-    assert (metadata["version"], metadata["format_version"]) == ("0.2.0", "2")
+    assert (metadata["version"], metadata["format_version"]) == ("0.4.0", "3")
     assert "non-commercial" in metadata["model_card"]
 
 
@@ -147,7 +148,7 @@ def test_few_people_are_never_shown(command, tmp_path):
 
 
 def test_a_model_file_grows_by_a_digest_and_no_photo():
-    few = demo().edited({case.name: None for case in demo().cases[::2]})
+    few = makers.edited(demo(), {case.name: None for case in demo().cases[::2]})
     workspace = rosacea.Workspace()
     sizes = [len(rosacea.train(data, workspace=workspace).to_onnx()) for data in (few, demo())]
     assert (

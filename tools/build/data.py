@@ -4,10 +4,13 @@ import csv
 import hashlib
 from bisect import bisect
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from rosacea.core.results import LOOKALIKE, THREE_CLASSES
 from rosacea.datasets.dataset import Case, digest
+from rosacea.photos import prints
+from rosacea.photos.decoding import Original
 
 GENERATED = ("generated normal", "generated rosacea")
 LIGHTING = ("lighting", "lighting-more")
@@ -36,7 +39,8 @@ def read(root: Path) -> dict[str, list[Case]]:
         case = Case(
             file, path, content, THREE_CLASSES.index(label), "train", person or file, groups
         )
-        sets.setdefault(name, []).append(case)
+        known = prints.of(Original(path)) if name in FITTED else None
+        sets.setdefault(name, []).append(replace(case, print=known))
     return sets
 
 

@@ -16,8 +16,7 @@ from tools.build.data import FITTED, LIGHTING, LOOKALIKES, ORDINARY, REAL_ROSACE
 from tools.build.photos import Photos
 from tools.build.training import Trained, fit
 from tools.build.variations import Variation, plain, redness
-from tools.build.variations.confounds import CONFOUNDS, POOR_COPIES, TURNS
-from tools.build.variations.obstacles import OBSTACLES
+from tools.build.variations.confounds import CONFOUNDS, OBSTACLES, POOR_COPIES, TURNS
 
 CLEARED, UNCLEAR, FLAGGED, UNUSABLE = Outcome
 SOURCES = [*((name,) for name in (*ORDINARY, *REAL_ROSACEA) if name not in LIGHTING), LIGHTING]

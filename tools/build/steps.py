@@ -1,5 +1,6 @@
 """The steps of the build. They write into the folder that `ROSACEA_MODELS` names."""
 
+import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +11,13 @@ import numpy as np
 from rosacea.anatomy import layout
 from rosacea.cli.options import ProgressBar
 from rosacea.core import files, tables
-from rosacea.core.paths import MODELS, NUISANCE, SHIPPED_MODEL
+from rosacea.core.paths import MODELS, NUISANCE, PRINTS, ROOT, SHIPPED_MODEL
 from rosacea.core.results import LOOKALIKE
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import labels_of, people_by_class
-from rosacea.methods import evidence
+from rosacea.methods import screening
 from rosacea.modelfile import sealing
-from rosacea.modelfile.card import Card, short_digests
+from rosacea.modelfile.card import Card
 from rosacea.photos import encoding
 from tools.build import composites, data, networks, nuisance, report, shape, skin_network
 from tools.build.data import FITTED, GENERATED, LOOKALIKES
@@ -47,10 +48,9 @@ def card(trained: Trained) -> Card:
         people=people_by_class(fitted, model.card.classes),
         mean_faces={name: encoding.to_base64(face) for name, face in means.items()},
         notes=[LICENCE],
-        trained_on=short_digests(photos.of(*FITTED)),
-    )
-    return evidence.with_outcomes(
-        evidence.with_scores(
+    ).recording(photos.of(*FITTED))
+    return screening.with_outcomes(
+        screening.with_scores(
             details, {name: trained.scores(cases) for name, cases in kinds.items()}
         ),
         {name: trained.outcomes(cases) for name, cases in kinds.items()},
@@ -59,6 +59,7 @@ def card(trained: Trained) -> Card:
 
 
 def main(root: Path) -> None:
+    shutil.copytree(ROOT / "models" / PRINTS.name, PRINTS)
     photos = Photos(data.read(root), Workspace(ProgressBar()))
     networks.build(MODELS / "networks")
     skin_network.build(MODELS / "networks" / "skin.onnx")

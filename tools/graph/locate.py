@@ -5,15 +5,67 @@ from dataclasses import dataclass
 import ndonnx as xp
 import numpy as np
 
+from rosacea.photos.prints import SURE, UNSURE
 from tools.graph import ops
-from tools.graph.detect import Candidates, boxes_in, main_faces
 from tools.graph.ops import Array
-from tools.graph.sampling import Crop, extent, quarter_turn, square
+from tools.graph.sampling import Crop, LevelCrop, extent, quarter_turn, square
+
+SIDE = 128
+
+
+def _anchors() -> np.ndarray:
+    """The centres of the detector's 896 boxes, from -1 to 1."""
+    grids = [
+        np.repeat((np.indices((cells, cells)).T.reshape(-1, 2) + 0.5) * 2 / cells - 1, each, axis=0)
+        for cells, each in ((16, 2), (8, 6))
+    ]
+    return np.concatenate(grids)
+
+
+@dataclass
+class Candidates:
+    """The main face in each of n groups of views."""
+
+    centres: Array
+    axes: Array
+    """(n, 2): along the eyes, and half the face's width long."""
+    logits: Array
+    """(n,): how sure the detector is of it."""
+    rivals: Array
+    """(n,): the logit of the surest other face of similar size."""
+
+
+def boxes_in(crop: Crop, centres: Array, axes: Array) -> Array:
+    """The detector's boxes in squares (n, 2) of the crop, as (n, 896, 6).
+
+    A box is its centre, the vector from eye to eye, its width and its logit.
+    """
+    boxes, logits = ops.network("detector.onnx", crop.squares(centres, axes, SIDE) / 127.5 - 1)
+    boxes = boxes * (2 / SIDE)
+    centres, axes = centres[:, None, :], axes[:, None, :]
+    places = square(centres, axes, boxes[..., :2] + ops.const(_anchors()))
+    eyes = square(0, axes, boxes[..., 6:8] - boxes[..., 4:6])
+    widths = xp.maximum(boxes[..., 2], 0.01) * ops.length(axes)
+    return xp.concat([places, eyes, widths[..., None], logits], axis=2)
+
+
+def main_faces(boxes: Array, groups: int) -> Candidates:
+    """Choose among boxes, which come as `groups` runs of equal length."""
+    boxes = xp.reshape(boxes, (groups, -1, 6))
+    places, eyes, widths, logits = boxes[..., :2], boxes[..., 2:4], boxes[..., 4:5], boxes[..., 5:]
+
+    # Among likely faces, twice the width outweighs a surer bystander.
+    merit = logits + 4 * ops.ramp(logits, -0.5, 0.5) * xp.log(widths / xp.min(widths))
+    best = xp.argmax(merit, axis=1)
+    centre, level, width = (ops.pick(x, best) for x in (places, eyes, widths))
+    apart = ops.length(places - centre[:, None, :]) > 0.4 * (widths[..., 0] + width)
+    rivals = xp.where(apart & (widths[..., 0] > 0.6 * width), logits[..., 0], -9.0)
+    axis = level / (ops.length(level)[:, None] + 1e-6) * width / 2
+    return Candidates(centre, axis, ops.pick(logits, best)[:, 0], xp.max(rivals, axis=1))
+
 
 MESH_SIDE = 192
 EYE_CORNERS = (33, 263)
-SURE, UNSURE = 12, 4
-"""Faces have a presence of about 20. Anything else, and a face upside down, stays under 5."""
 
 # Views of the photo, as centre and axis in halves of its long side, grouped by which way is up.
 # Without a margin the detector is unsure of a face that fills the frame; the tiles find small ones.
@@ -71,6 +123,41 @@ def find(photo: Array) -> Found:
         return ops.branch(Found(*again).presence > SURE, lambda: again, lambda: _search(photo))
 
     return Found(*ops.branch(first[2][0] > SURE, lambda: fields(*first), try_harder))
+
+
+def place(photo: Array, shape: np.ndarray) -> dict[str, Array]:
+    """Less exact than `locate`, in a quarter of the time: where the mean `shape` is in the photo.
+
+    `place` (3, 2) is the affine map that fits the inner landmarks, which a crop moves least.
+    """
+    inner = (abs(shape - [0.5, 0.525]) < 0.33).all(axis=1, keepdims=True)
+    fit = ops.const(np.linalg.pinv(np.c_[shape, np.ones(len(shape))] * inner))
+
+    def fitted(crop: Crop, centres: Array, axes: Array) -> list[Array]:
+        points, presence = _mesh(crop.squares(centres, 1.5 * axes, MESH_SIDE))
+        return [fit @ square(centres, axes, points[0, :, :2]), presence[0]]
+
+    def searched() -> list[Array]:
+        found = Found(*_search(photo))
+        return fitted(surroundings(photo, found), found.centre[None, :], found.axis[None, :])
+
+    def again() -> list[Array]:
+        near = (faces.axes[0, 0] > 0.85 * width) & (level(first) > 0.85) & (first[1] > 1.5 * UNSURE)
+        # A steep fit may be a poor one, of a face that lies on its side.
+        return ops.branch(near, refitted, searched)
+
+    def refitted() -> list[Array]:
+        return fitted(turning, *_refit(turning, faces.centres, faces.axes)[:2])
+
+    def level(found: list[Array]) -> Array:
+        return found[0][0, 0] / ops.length(found[0][0, :])
+
+    crop, faces = _detect(photo, UPRIGHT_VIEW, 256, LevelCrop)
+    turning, width = Crop(**vars(crop)), ops.length(faces.axes[0, :])
+    first = fitted(crop, faces.centres, width * ops.const([[1, 0]]))
+    good = (faces.axes[0, 0] > 0.992 * width) & (level(first) > 0.992) & (first[1] > SURE)
+    place, presence = ops.branch(good, lambda: first, again)
+    return {"place": place, "presence": presence}
 
 
 def surroundings(photo: Array, found: Found) -> Crop:
@@ -132,9 +219,11 @@ def _tiles(size: Array) -> Array:
     return xp.concat([reach + spare * place / xp.maximum(counts - 1, 1.0), reach], axis=1)
 
 
-def _detect(photo: Array, views: np.ndarray, side: int) -> tuple[Crop, Candidates]:
+def _detect(
+    photo: Array, views: np.ndarray, side: int, kind: type[Crop] = Crop
+) -> tuple[Crop, Candidates]:
     middle, reach = extent(photo) / 2, xp.max(extent(photo)) / 2
-    crop = Crop.rough(photo, middle, reach, side)
+    crop = kind.rough(photo, middle, reach, side)
     squares = ops.const(views.reshape(-1, 4)) * reach
     return crop, main_faces(boxes_in(crop, middle + squares[:, :2], squares[:, 2:]), len(views))
 

@@ -139,6 +139,14 @@ def resize(crop: Array, size: Array) -> Array:
     return xp.asarray(resized)
 
 
+def crop_and_resize(crop: Array, box: Array, side: int) -> Array:
+    """`box` is top, left, bottom and right, from the first pixel at 0 to the last at 1."""
+    how: Any = {"mode": "linear", "coordinate_transformation_mode": "tf_crop_and_resize"}
+    sizes = op.const([side] * 2)
+    cut = op.resize(crop.unwrap_spox(), box.unwrap_spox(), sizes=sizes, axes=[2, 3], **how)
+    return xp.reshape(xp.asarray(cut), (1, 3, side, side))
+
+
 def sample(crop: Array, grid: Array) -> Array:
     """Read a picture at (1, rows, columns, 2) points from -1 to 1. Outside it is black."""
     return xp.asarray(op.grid_sample(crop.unwrap_spox(), grid.unwrap_spox(), mode="linear"))

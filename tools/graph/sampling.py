@@ -1,10 +1,11 @@
-"""Reads parts of a photo at the size they are needed, whatever the photo's own size."""
+"""Reads parts of a photo at the size they are needed, and warps a face to the mean shape."""
 
 from dataclasses import dataclass
 
 import ndonnx as xp
 import numpy as np
 
+from rosacea.anatomy import template
 from tools.graph import ops
 from tools.graph.ops import Array
 
@@ -75,6 +76,17 @@ class Crop:
         return xp.permute_dims(xp.reshape(cut, (3, -1, side, side)), (1, 0, 2, 3))
 
 
+class LevelCrop(Crop):
+    """Cuts out one square that is not turned, which is several times quicker."""
+
+    def squares(self, centres: Array, axes: Array, side: int) -> Array:
+        reach = axes[0, 0] * (1 - 1 / side)
+        ends = xp.stack([centres[0, :] - reach, centres[0, :] + reach])
+        pixels = extent(xp.permute_dims(self.planes[0, ...], (1, 2, 0)))
+        box = ((ends - self.corner) * pixels / self.size - 0.5) / (pixels - 1)
+        return ops.crop_and_resize(self.planes, xp.reshape(xp.flip(box, axis=1), (4,)), side)
+
+
 def _blocks(photo: Array, centre: Array, reach: Array, step: Array) -> tuple[Array, Array, Array]:
     """Cut a square into blocks of pixels. Gives its corner, a block's size and their count."""
     start = xp.minimum(xp.maximum(xp.floor(centre - reach), 0.0), extent(photo) - 1)
@@ -89,3 +101,32 @@ def _average_columns(rows: Array, block: Array, size: Array, summed: Array = 1) 
     runs = xp.reshape(rows, ops.whole(xp.stack([ops.const(-1), 3 * block])))
     planes = ops.times_transposed(channels / (block * summed), runs)
     return xp.reshape(planes, ops.whole(xp.stack([ops.const(1), ops.const(3), size[1], size[0]])))
+
+
+def warp(crop: Crop, landmarks: Array) -> tuple[Array, Array]:
+    """Return the face (3, SIDE, SIDE) from 0 to 255, and how squarely each part faces the camera.
+
+    What lies outside the face or the photo is black. The second is (SIDE / 2, SIDE / 2): about 1
+    in a front view, and 0 or less for skin that is turned out of sight.
+    """
+    side = template.SIDE
+    corners, triangle = template.triangles()
+    places = np.concatenate([template.points()[corners], np.ones((*corners.shape, 1))], axis=2)
+    found = xp.take(crop.grid(landmarks[:, :2]), xp.asarray(corners.ravel()), axis=0)
+    maps = ops.const(np.linalg.inv(places)) @ xp.reshape(found, (-1, 3, 2))
+    # Pixels in no triangle have index -1, and this last map sends them off the crop.
+    maps = xp.concat([maps, ops.const([[[0, 0], [0, 0], [9, 9]]])])
+
+    areas = maps[:, 0, 0] * maps[:, 1, 1] - maps[:, 0, 1] * maps[:, 1, 0]
+    index = ops.indices(triangle[::2, ::2].ravel())
+    facing = xp.reshape(xp.take(areas, index), (side // 2, side // 2))
+    facing = facing / (xp.mean(facing) / float(np.mean(triangle >= 0)) + 1e-9)
+
+    # Each pixel's place is its triangle's map times (x, y, 1).
+    each = xp.take(xp.reshape(maps, (-1, 6)), ops.indices(triangle.ravel()), axis=0)
+    steps = ((np.arange(side) + 0.5) / side)[:, None]
+    across = ops.stored(steps * side * [1, 1, 0, 0, 0, 0]) / side
+    down = ops.stored(steps * side * [0, 0, 1, 1, 0, 0] + np.array([0, 0, 0, 0, side, side])) / side
+    terms = each * xp.reshape(across[None, ...] + down[:, None, :], (-1, 6))
+    grid = xp.reshape(terms @ ops.const(np.tile(np.eye(2), (3, 1))), (1, side, side, 2))
+    return xp.reshape(ops.sample(crop.planes, grid), (3, side, side)), facing

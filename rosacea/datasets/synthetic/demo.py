@@ -9,8 +9,7 @@ import numpy as np
 from rosacea.core.paths import COMPOSITES
 from rosacea.core.results import CLASSES
 from rosacea.core.workspace import Workspace
-from rosacea.datasets import loading
-from rosacea.datasets.choices import Choices
+from rosacea.datasets import folds
 from rosacea.datasets.dataset import Case, Dataset, digest
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.datasets.synthetic.changes import Change
@@ -56,10 +55,4 @@ def demo() -> Dataset:
     plans = [plan(person) for person in index["tones"]]
     drawn = Workspace().map("Drawing", lambda planned: cases_of(*planned), plans)
     cases = sorted(chain.from_iterable(drawn), key=lambda case: case.name)
-    return Dataset(NAME, tuple(loading.split(cases)), synthetic=True)
-
-
-def relabelled(choices: Choices, workspace: Workspace) -> Dataset:
-    """The demo photos as a table lists them, such as a run's labels.csv."""
-    files = {case.name: case.photo for case in demo().cases if isinstance(case.photo, bytes)}
-    return loading.assemble(NAME, files, workspace, choices, synthetic=True)
+    return Dataset(NAME, tuple(folds.split(cases)), synthetic=True)

@@ -13,7 +13,98 @@ from rosacea.datasets.dataset import Dataset
 from rosacea.methods.base import setting
 from rosacea.methods.pixels.base import PixelMethod, PixelModel, Training
 from rosacea.methods.pixels.basis import Basis, Query
-from rosacea.methods.pixels.standardised import Standardised
+from rosacea.methods.pixels.store import Store
+
+TILE = 8
+"""The side of the tiles whose sums bound the L1 distance from below."""
+
+
+@dataclass(eq=False)
+class Standardised:
+    store: Store
+    rows: np.ndarray
+    mean: np.ndarray
+    scale: np.ndarray
+    """(width,): one over each pixel's standard deviation."""
+    squares: np.ndarray
+    """(rows,): each training photo's squared length."""
+    _tiles: np.ndarray | None = None
+
+    @classmethod
+    def fit(cls, store: Store, rows: np.ndarray, workspace: Workspace) -> "Standardised":
+        """Labels play no part, so the last fit is reused for the same photos."""
+        last = workspace.cache.get(cls)
+        if last and last.store is store and np.array_equal(last.rows, rows):
+            return last
+        mean = store.mean(rows).astype(np.float32)
+
+        def moments(span: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+            squares = np.square(store.columns(rows, *span) - mean[slice(*span)])
+            variance = squares.mean(axis=0)
+            weight = 1 / np.where(variance > 0, variance, 1)
+            return np.sqrt(weight), squares @ weight
+
+        scales, squares = zip(*workspace.map("Standardising", moments, store.spans()), strict=True)
+        fitted = cls(
+            store, rows, mean, np.concatenate(scales), np.sum(squares, axis=0, dtype=float)
+        )
+        workspace.cache[cls] = fitted
+        return fitted
+
+    def euclidean(self, query: Query, workspace: Workspace) -> np.ndarray:
+        products, squares = self._products(query, workspace)
+        return np.sqrt(np.maximum(squares[:, None] + self.squares - 2 * products, 0))
+
+    def cosine(self, query: Query, workspace: Workspace) -> np.ndarray:
+        products, squares = self._products(query, workspace)
+        return 1 - products / (np.sqrt(np.outer(squares, self.squares)) + 1e-30)
+
+    def manhattan(self, query: Query, workspace: Workspace, count: int) -> np.ndarray:
+        """Exact for each photo's `count` nearest, and infinite for those proved to be farther.
+
+        Summing over tiles can only shrink an L1 distance. Training photos are tried in order of
+        that bound, until the bound passes the distances already found.
+        """
+        from scipy.spatial.distance import cdist
+
+        if self._tiles is None:
+            photos = [self.store.rows[row] for row in self.rows]
+            self._tiles = np.array(list(workspace.map("Standardising", self._tiled, photos)))
+        tiles = self._tiles
+
+        def search(pixels: np.ndarray) -> np.ndarray:
+            bounds = cdist(self._tiled(pixels)[None], tiles, "cityblock")[0] * (1 - 1e-4)
+            distances = np.full(len(tiles), np.inf)
+            for index in np.argsort(bounds):
+                if bounds[index] > np.partition(distances, count - 1)[count - 1]:
+                    break
+                other = self.store.rows[self.rows[index]]
+                gaps = np.maximum(pixels, other) - np.minimum(pixels, other)
+                distances[index] = np.einsum("i,i", gaps.astype(np.float32), self.scale)
+            return distances
+
+        photos = list(query) if query.ndim == 2 else [self.store.rows[row] for row in query]
+        return np.array(list(workspace.map("Finding neighbours", search, photos)))
+
+    def _tiled(self, pixels: np.ndarray) -> np.ndarray:
+        size = self.store.size
+        edges = np.arange(0, size, TILE)
+        image = (pixels * self.scale).reshape(size, size, 3)
+        return np.add.reduceat(np.add.reduceat(image, edges), edges, axis=1).ravel().astype(float)
+
+    def _products(self, query: Query, workspace: Workspace) -> tuple[np.ndarray, np.ndarray]:
+        """The photos' products with the training photos, and their squared lengths."""
+        spans = self.store.spans()
+        products, squares = np.zeros((len(query), len(self.rows))), np.zeros(len(query))
+        for done, (start, stop) in enumerate(spans, 1):
+            mean, scale = self.mean[start:stop], self.scale[start:stop]
+            x = query[:, start:stop] if query.ndim == 2 else self.store.columns(query, start, stop)
+            x = (x - mean) * scale
+            squares += np.einsum("ij,ij->i", x, x)
+            products += (x * scale) @ (self.store.columns(self.rows, start, stop) - mean).T
+            workspace.progress("Finding neighbours", done, len(spans))
+        return products, squares
+
 
 Distances = Callable[[Query, Workspace, int], np.ndarray]
 _NEIGHBOURS = "nearest training photos that vote; a tie goes to normal"

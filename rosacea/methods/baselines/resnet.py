@@ -27,7 +27,7 @@ class ResNet18(PixelMethod):
 
     def fit(self, data: Dataset, workspace: Workspace) -> Model:
         try:
-            from rosacea.methods.baselines import resnet_training
+            from rosacea.methods.baselines import resnet_network
         except ImportError as error:
             raise missing_extra("ResNet-18", "resnet") from error
         if self.size < SMALLEST_SIZE:
@@ -36,12 +36,4 @@ class ResNet18(PixelMethod):
             )
         training = self.training(data, workspace)
         validation, _ = training.store.add(data.with_classes(CLASSES).split("val"), workspace)
-        return resnet_training.fine_tune(
-            training,
-            validation,
-            workspace,
-            epochs=self.epochs,
-            learning_rate=self.learning_rate,
-            batch_size=self.batch,
-            seed=self.seed,
-        )
+        return resnet_network.fine_tune(training, validation, workspace, self)

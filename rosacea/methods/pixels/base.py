@@ -17,7 +17,7 @@ from rosacea.modelfile.card import Card
 from rosacea.modelfile.model import FRAMING, RECOGNISABLE, Model
 from rosacea.photos.decoding import Original
 
-BATCH = 50
+BATCH = 100
 """Photos judged at a time where none is kept. Each takes 0.8 MB at the paper's size."""
 
 
@@ -82,14 +82,12 @@ class PixelModel(Model):
 
     def _judge(self, cases: Sequence[Case], store: Store, workspace: Workspace) -> list[Result]:
         usable, rows = store.add(cases, workspace)
-        if not usable:
-            results = []
-        elif store is self.training.store:
-            results = self.results(rows, workspace)
+        if not usable or store is self.training.store:
+            results = self.results(rows, workspace) if usable else []
         else:
             distinct = self.results(store.blocks[0], workspace)
             results = [distinct[row] for row in rows]
-        judged = dict(zip(usable, results, strict=True))
+        judged = {c: r.at(self.card.threshold) for c, r in zip(usable, results, strict=True)}
         return [judged.get(case) or Result.unusable(store.faults[case.digest]) for case in cases]
 
     def nearest(self, case: Case, workspace: Workspace, count: int = 4) -> list[Case]:

@@ -6,8 +6,7 @@ import numpy as np
 
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Workspace
-from rosacea.methods.pixels.products import products
-from rosacea.methods.pixels.store import Store
+from rosacea.methods.pixels.store import Store, products
 
 Query = np.ndarray
 """Photos to judge: rows of the store (n,), or uint8 pixels (n, width) that are not in it."""

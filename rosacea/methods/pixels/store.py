@@ -1,16 +1,19 @@
 """Keeps photos as uint8 rows with their Gram matrix, which serves every subset and labelling."""
 
 from collections.abc import Sequence
-from itertools import compress
+from functools import cache
+from itertools import chain, compress
+from typing import Any
 
 import numpy as np
 import psutil
 
 from rosacea.core.errors import RosaceaError
+from rosacea.core.paths import MODELS
 from rosacea.core.results import Reason
+from rosacea.core.runtime import session
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
-from rosacea.methods.pixels.products import products
 from rosacea.photos import decoding, opening, resizing
 
 BLOCK = 256
@@ -40,26 +43,28 @@ class Store:
         """Read the photos that are new. Return the readable cases and their rows."""
         new = self.reserve(cases, workspace)
 
-        def read(case: Case) -> np.ndarray | Reason:
+        def read(job: tuple[Case, np.ndarray]) -> Reason:
             try:
-                return resizing.squared(decoding.decode(case.photo), self.size, workspace.align)
+                job[1][:] = resizing.squared(
+                    decoding.decode(job[0].photo), self.size, workspace.align
+                ).ravel()
             except opening.PhotoError as error:
                 return error.reason
+            return Reason.NONE
 
-        block, filled = np.empty((0, 0), np.uint8), list[str]()
-        for done, pixels in enumerate(workspace.map("Reading photos", read, new)):
-            if not filled:
-                block = np.empty((min(BLOCK, len(new) - done), self.width), np.uint8)
-            if isinstance(pixels, Reason):
-                self.faults[new[done].digest] = pixels
+        blocks = [
+            np.zeros((len(new[at : at + BLOCK]), self.width), np.uint8)
+            for at in range(0, len(new), BLOCK)
+        ]
+        jobs = list(zip(new, chain(*blocks), strict=True))
+        faults = list(workspace.map("Reading photos", read, jobs))
+        for (case, row), fault in zip(jobs, faults, strict=True):
+            if fault:
+                self.faults[case.digest] = fault
             else:
-                block[len(filled)] = pixels.ravel()
-                filled.append(new[done].digest)
-            if filled and (len(filled) == BLOCK or done == len(new) - 1):
-                self.index.update((key, row) for row, key in enumerate(filled, len(self.rows)))
-                self.blocks.append(block[: len(filled)])
-                self.rows.extend(self.blocks[-1])
-                filled = []
+                self.index[case.digest] = len(self.rows)
+            self.rows.append(row)
+        self.blocks += blocks
         usable = [case for case in cases if case.digest in self.index]
         return usable, np.array([self.index[case.digest] for case in usable], int)
 
@@ -118,3 +123,42 @@ class Store:
 def _memory(photos: int, size: int) -> int:
     width = size * size * 3
     return photos * width + 8 * photos * (photos + SQUARE_MATRICES * min(photos, width))
+
+
+COLUMNS = 8192
+"""Columns at a time: few enough to stay in cache, and for their sums to fit 32 bits."""
+
+
+def products(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Return a @ b.T as int64, for uint8 (n, d) and (m, d)."""
+    signed = _signed_is_exact()
+    total = np.zeros((len(a), len(b)), np.int64)
+    for start in range(0, a.shape[1], COLUMNS):
+        left, right = a[:, start : start + COLUMNS], b[:, start : start + COLUMNS]
+        if signed:
+            # A last row of ones gives the sums that undo the shift by 128.
+            shifted = np.ones((len(b) + 1, right.shape[1]), np.uint8)
+            np.bitwise_xor(right, 128, out=shifted[:-1])
+            part = _multiply(left, shifted.view(np.int8))
+            total += part[:, :-1] + 128 * part[:, -1:]
+        else:
+            total += _multiply(left, right)
+    return total
+
+
+@cache
+def _signed_is_exact() -> bool:
+    """Unsigned times signed bytes is the fastest kernel, but saturates on older processors."""
+    a, b = np.full((16, 64), 255, np.uint8), np.full((16, 64), -128, np.int8)
+    return bool((_multiply(a, b) == 255 * -128 * 64).all())
+
+
+def _multiply(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return _kernel(b.dtype.name).run(
+        None, {"a": np.ascontiguousarray(a), "b": np.ascontiguousarray(b)}
+    )[0]
+
+
+@cache
+def _kernel(kind: str) -> Any:
+    return session((MODELS / "networks" / f"products-{kind}.onnx").read_bytes())

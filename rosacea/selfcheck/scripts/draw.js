@@ -7,12 +7,12 @@
 //   data-value="name"              a button's or an option's value
 //   data-answer="name"             a control that shows that value
 //   data-apart                     its inside is drawn by another call
-const stamped = new WeakMap();
+const shownNodes = new WeakMap();
 
 export function draw(root, facts, values) {
   for (let child = root.firstElementChild; child; child = child.nextElementSibling) {
     if (child.dataset.when) {
-      stamp(child, facts);
+      showIfTrue(child, facts);
     } else if (child.dataset.each) {
       child = repeat(child, values[child.dataset.each]);
     } else {
@@ -23,21 +23,21 @@ export function draw(root, facts, values) {
   }
 }
 
-function stamp(template, facts) {
+function showIfTrue(template, facts) {
   const holds = (word) => (word.startsWith("!") ? !facts.has(word.slice(1)) : facts.has(word));
   if (!template.dataset.when.split(" ").some(holds)) {
-    unstamp(template);
-  } else if (!stamped.has(template)) {
+    hide(template);
+  } else if (!shownNodes.has(template)) {
     const content = document.importNode(template.content, true);
-    stamped.set(template, [...content.childNodes]);
+    shownNodes.set(template, [...content.childNodes]);
     template.after(content);
   }
 }
 
 // Returns the last element that it has drawn.
 function repeat(template, items) {
-  const made = stamped.get(template) ?? [];
-  stamped.set(template, made);
+  const made = shownNodes.get(template) ?? [];
+  shownNodes.set(template, made);
   for (const extra of made.splice(items.length)) extra.remove();
   items.forEach(({ facts, values }, index) => {
     if (!made[index]) {
@@ -50,12 +50,12 @@ function repeat(template, items) {
   return made.at(-1) ?? template;
 }
 
-function unstamp(template) {
-  for (const node of stamped.get(template) ?? []) {
-    unstamp(node);
+function hide(template) {
+  for (const node of shownNodes.get(template) ?? []) {
+    hide(node);
     node.remove();
   }
-  stamped.delete(template);
+  shownNodes.delete(template);
 }
 
 function fill(element, values) {

@@ -16,9 +16,9 @@ export async function part(name, arrived = () => {}) {
   for (;;) {
     const ended = hasEnded();
     // A piece is whole once the mark after it is there.
-    const marks = [...document.querySelectorAll(`data[value="${name}"]`)];
-    arrived((size * marks.length) / pieces);
-    if (marks.length === pieces) return new Blob(marks.map((mark) => bytes(mark.previousSibling.textContent)));
+    const ends = [...document.querySelectorAll(`data[value="${name}"]`)];
+    arrived((size * ends.length) / pieces);
+    if (ends.length === pieces) return new Blob(ends.map((end) => bytes(end.previousSibling.textContent)));
     if (ended) throw new Error("cut_short");
     await new Promise((resolve) => setTimeout(resolve, 30));
   }

@@ -17,13 +17,13 @@ let arrived = 0;
 // From leaving the page until `resume`. A cached page turns visible before it can catch up.
 let away = false;
 // Facts about the page itself, which a reload forgets.
-const marks = new Set([sheets.canShare && "can_share", visit.picking && "pick_lost"]);
+const pageFacts = new Set([sheets.canShare && "can_share", visit.picking && "pick_lost"]);
 visit.picking = false;
 
 export function render() {
   const photo = ofPhoto(visit.photo);
   const answers = ofAnswers(visit.answers, visit.photo?.result?.outcome);
-  const facts = new Set([...photo.facts, ...answers, ...marks, !keep() && "not_kept"]);
+  const facts = new Set([...photo.facts, ...answers, ...pageFacts, !keep() && "not_kept"]);
   draw($("check"), facts, { ...photo.values, ...visit.answers, arrived, today: day(Date.now()) });
   const other = ofPhoto(example?.photo);
   draw($("example"), new Set(other.facts), other.values);
@@ -32,12 +32,12 @@ export function render() {
 
 export async function start() {
   const watch = (share) => {
-    marks.add("arriving");
+    pageFacts.add("arriving");
     arrived = share;
     if ($("check")) render();
   };
-  await prepare(watch).catch(({ message }) => marks.add(`start:${message}`));
-  marks.add("started");
+  await prepare(watch).catch(({ message }) => pageFacts.add(`start:${message}`));
+  pageFacts.add("started");
   render();
 }
 
@@ -54,8 +54,8 @@ export function resume() {
   if (catchUp()) {
     own?.cancel();
     own = null;
-    marks.delete("removed");
-    marks.delete("pick_lost");
+    pageFacts.delete("removed");
+    pageFacts.delete("pick_lost");
   }
   render();
 }
@@ -69,8 +69,8 @@ function check(read, picture) {
   own?.cancel();
   example?.cancel();
   example = null;
-  marks.delete("removed");
-  marks.delete("pick_lost");
+  pageFacts.delete("removed");
+  pageFacts.delete("pick_lost");
   delete visit.answers.with_photo;
   own = new Check(read, render);
   visit.photo = Object.assign(own.photo, { picture });
@@ -114,7 +114,7 @@ export const actions = {
   },
   retry_example: () => example.run(),
   remove() {
-    marks.add("removed");
+    pageFacts.add("removed");
     erase();
     reveal("own", "center");
   },
@@ -148,7 +148,7 @@ document.addEventListener("input", ({ target }) => {
   const value = target.type === "checkbox" ? target.checked : target.value;
   if (value) visit.answers[name] = value;
   else delete visit.answers[name];
-  marks.delete("removed");
+  pageFacts.delete("removed");
   // Advice may grow above the control, which must stay under the finger.
   const before = target.getBoundingClientRect().top;
   render();

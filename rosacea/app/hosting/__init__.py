@@ -1,0 +1,1 @@
+"""What keeps a public server within its memory and its limits."""

@@ -1,0 +1,60 @@
+"""Tells a lab's runs apart."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rosacea.app.lab.state import LabRun
+from rosacea.core.results import Result
+from rosacea.datasets.dataset import Case
+from rosacea.evaluation.scoring import Evaluation
+from rosacea.methods.base import Method
+
+
+def titles(items: Mapping[int, LabRun]) -> dict[int, str]:
+    """Each run by all that is not a default. One that repeats another says so."""
+    made, first = {}, dict[str, int]()
+    for number, item in items.items():
+        run, study = item.run, item.run.study
+        options = study.subject.options() if isinstance(study.subject, Method) else []
+        settings = run.model.card.settings
+        changes = [
+            *(f"{o.name} {settings[o.name]:g}" for o in options if settings[o.name] != o.default),
+            study.align and "DeepFace",
+            study.target and str(study.target),
+            study.edits and f"{len(study.edits)} edit{'s' * (len(study.edits) > 1)}",
+        ]
+        text = ", ".join([f"{item.subject} on {item.data}", *map(str, filter(None, changes))])
+        if (twin := first.setdefault(text, number)) != number:
+            same = items[twin].run.data.fingerprint == run.data.fingerprint
+            text += f", as run {twin}" if same else f", other photos or labels than run {twin}"
+        made[number] = f"{number}: {text}{', after test was seen' * study.after_test}"
+    return made
+
+
+def between(first: LabRun, second: LabRun) -> dict[str, tuple[Any, Any]]:
+    """What differs in how two runs were made."""
+    ours, theirs = _recipe(first), _recipe(second)
+    pairs = {name: (ours.get(name), theirs.get(name)) for name in ours | theirs}
+    return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def changed(first: Evaluation, second: Evaluation) -> tuple[int, list[tuple[Case, Result, Result]]]:
+    """How many photos both scored, and those whose outcome differs."""
+    others = {case.digest: result for case, result in second}
+    shared = [
+        (case, result, others[case.digest]) for case, result in first if case.digest in others
+    ]
+    return len(shared), [each for each in shared if each[1].outcome != each[2].outcome]
+
+
+def _recipe(item: LabRun) -> dict[str, Any]:
+    run, study = item.run, item.run.study
+    return {
+        "method or model": item.subject,
+        "data": item.data,
+        "photos and labels": run.data.fingerprint[:8],
+        **run.model.card.settings,
+        "crop": f"DeepFace ({study.align})" if study.align else None,
+        "threshold": study.target and str(study.target),
+        **{edit.name: str(edit) for edit in study.edits},
+    }

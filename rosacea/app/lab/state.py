@@ -1,0 +1,217 @@
+"""What a lab holds. Its jobs run on their own threads, so that no click can cut one short."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypedDict
+
+from rosacea.app.hosting.limits import HOSTED, LOCAL, Limits
+from rosacea.app.hosting.memory import MB, Budget, Busy
+from rosacea.core.errors import RosaceaError
+from rosacea.core.results import Outcome
+from rosacea.core.workspace import Progress, Workspace, cores
+from rosacea.datasets.dataset import Case, Dataset, Edit
+from rosacea.datasets.loading import Source
+from rosacea.datasets.names import Choices, Question
+from rosacea.evaluation.study import Run
+from rosacea.modelfile.model import Model
+
+
+class View(TypedDict, total=False):
+    """What a page shows of its lab. A job ends with the part of this that it changes."""
+
+    data: str
+    opened: str
+    """The data set that was chosen when the page was last drawn."""
+    model: str
+    run: int
+    other_run: int
+    split: str | None
+    tab: str
+    cell: tuple[int, Outcome] | None
+    message: str
+    job: int
+    """The last job whose end it has taken up."""
+    settings: dict[str, Any]
+    """The value of every other control, by name."""
+
+
+class Job:
+    """It starts when the job `after` has ended. `key` says what it does, such as its study."""
+
+    def __init__(
+        self, title: str, work: Callable[[Progress], View | None], after: "Job | None", key: object
+    ) -> None:
+        self.title, self.key, self.step, self.share = title, key, "", 0.0
+        self.number: int = after.number + 1 if after else 1
+        self.changes: View = {}
+        self.ended, self._cancelled = threading.Event(), False
+        threading.Thread(target=self._run, args=(work, after), daemon=True).start()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def _progress(self, step: str, done: int, total: int) -> None:
+        if self._cancelled:
+            raise RosaceaError("It was cancelled.")
+        self.step, self.share = f"{step}: {done} of {total}" if total > 1 else step, done / total
+
+    def _run(self, work: Callable[[Progress], View | None], after: "Job | None") -> None:
+        try:
+            if after:
+                after.ended.wait()
+            self._progress("", 0, 1)
+            self.changes = work(self._progress) or {}
+        except RosaceaError as error:
+            self.changes = {"message": f"{self.title} stopped. {error.for_page}"}
+        except Exception:
+            logging.getLogger("rosacea").exception("A job failed")
+            self.changes = {"message": f"{self.title} failed. The server's log says why."}
+        finally:
+            self.ended.set()
+
+
+FOR_THE_PUBLIC = 150 * MB
+"""A researcher's work leaves this much of a hosted server's memory to the self-check."""
+JOB = 50 * MB
+"""What a job takes, unless one of its photos takes more to decode."""
+
+_hosted_job = threading.Lock()
+
+
+@dataclass(eq=False)
+class LabRun:
+    """A run in a lab."""
+
+    run: Run
+    data: str
+    """Its data set's key in `Lab.sets`."""
+    subject: str
+    """What it trained or judged, in words."""
+    reports: dict[Any, Any] = field(default_factory=dict)
+    """Its audit, cross-validation and the like, once they are made."""
+    tried: set[str] = field(default_factory=set)
+    """Those that have been asked for."""
+
+
+@dataclass(eq=False)
+class LabData:
+    """A data set in a lab, with the researcher's edits to its labels. No file is ever changed."""
+
+    source: Dataset
+    edits: dict[str, Edit] = field(default_factory=dict)
+    """By file name."""
+
+    def edit(self, case: Case, label: str | None) -> None:
+        first = next((each for each in self.source.cases if each.name == case.name), None)
+        if first and self.source.classes[first.label] == label:
+            self.undo(case.name)
+        else:
+            self.edits = self.edits | {case.name: Edit(case.name, case.digest, label)}
+
+    def undo(self, name: str) -> None:
+        self.edits = {file: edit for file, edit in self.edits.items() if file != name}
+
+    def applying(self) -> tuple[Edit, ...]:
+        photos = {(case.name, case.digest) for case in self.source.cases}
+        return tuple(edit for edit in self.edits.values() if (edit.name, edit.digest) in photos)
+
+
+class Unread(NamedTuple):
+    """Files that wait for the researcher's answers."""
+
+    source: Source
+    choices: Choices
+    questions: Sequence[Question]
+
+
+@dataclass(eq=False)
+class Upload:
+    """What the browser says that it will send. No more is taken."""
+
+    name: str
+    """Tells it from the uploads before it."""
+    kind: str
+    count: int
+    size: int
+    files: dict[str, bytes] = field(default_factory=dict)
+    delivered: bool = False
+
+
+@dataclass(eq=False)
+class Lab:
+    """Jobs replace its dicts and never change them, so that a page can read them at any time."""
+
+    hosted: bool
+    budget: Budget | None = None
+    key: str = field(default_factory=secrets.token_urlsafe)
+    """Lets its page send it uploads."""
+    sets: dict[str, LabData] = field(default_factory=dict)
+    models: dict[str, Model] = field(default_factory=dict)
+    """Those that were uploaded, by name."""
+    runs: dict[int, LabRun] = field(default_factory=dict)
+    runs_made: int = 0
+    test_seen: frozenset[str] = frozenset()
+    """The digests of test photos whose results have been shown."""
+    unread: dict[str, Unread] = field(default_factory=dict)
+    upload: Upload | None = None
+    untrained: str = ""
+    """A data set that has just been read, and has no run yet."""
+    last: dict[str, Any] = field(default_factory=dict)
+    """The latest of each kind: an exported file, a replay, a photo that was tried."""
+    view: View = field(default_factory=View)
+    """What the page showed last, for the next one to start from."""
+    jobs: list[Job] = field(default_factory=list)
+    cache: dict[Any, Any] = field(default_factory=dict)
+    largest_decode: float = 0
+    used: float = field(default_factory=time.monotonic)
+    _starting: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def limits(self) -> Limits:
+        return HOSTED if self.hosted else LOCAL
+
+    @property
+    def waiting(self) -> list[Job]:
+        """The job that is running, and those after it."""
+        return [job for job in self.jobs if not job.ended.is_set()]
+
+    def reserved(self, size: float) -> AbstractContextManager[None]:
+        held = self.hosted and self.budget
+        return held.reserved(size, spare=FOR_THE_PUBLIC) if held else nullcontext()
+
+    def workspace(self) -> Workspace:
+        workers = self.limits.workers or cores()
+        return Workspace(workers=workers, memory=self.limits.pixel_memory, cache=self.cache)
+
+    def start(
+        self, title: str, work: Callable[[Workspace], View | None], key: object = None
+    ) -> None:
+        """Queue a job, unless the same one is waiting, as after a double click."""
+
+        def in_turn(progress: Progress) -> View | None:
+            with self._turn(progress), self.reserved(max(JOB, self.largest_decode)):
+                return work(replace(self.workspace(), progress=progress, reserved=self.reserved))
+
+        with self._starting:
+            if (key := key or title) not in [job.key for job in self.waiting]:
+                job = Job(title, in_turn, self.jobs[-1] if self.jobs else None, key)
+                self.jobs = [*self.jobs[-20:], job]
+
+    @contextmanager
+    def _turn(self, progress: Progress) -> Iterator[None]:
+        """A hosted server runs one job at a time, on one core, to keep the self-check quick."""
+        lock = _hosted_job if self.hosted else threading.Lock()
+        deadline = time.monotonic() + self.limits.wait_seconds
+        while not lock.acquire(timeout=0.25):
+            if time.monotonic() > deadline:
+                raise Busy("The server is busy with another job. Try again in a minute.")
+            progress("Waiting for another job to finish", 0, 1)
+        try:
+            yield
+        finally:
+            lock.release()
