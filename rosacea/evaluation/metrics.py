@@ -1,11 +1,12 @@
-"""Figures with 95% intervals, on NumPy alone: SciPy's statistics take half a second to import.
+"""Figures with 95% intervals, and the differences between two of them.
 
-The tests hold each against SciPy or scikit-learn.
+SciPy's intervals take no effective sample size, and its statistics half a second to import, so
+only the tests of a difference use it. Our own tests hold the rest against it and scikit-learn.
 """
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -91,6 +92,80 @@ def auc(labels: np.ndarray, scores: np.ndarray, people: People | None = None) ->
     variance = a * (1 - a) * (1 + others * ((1 - a) / (2 - a) + a / (1 + a))) / (m * n)
     inside = a[(a - value) ** 2 <= Z**2 * variance]
     return Estimate(value, float(inside.min()), float(inside.max()))
+
+
+class Difference(NamedTuple):
+    """One figure less another on the same photos, with its 95% interval and two-sided p value."""
+
+    value: float
+    low: float
+    high: float
+    p: float
+
+    def __str__(self) -> str:
+        return f"{self.value:+.3f} ({self.low:+.3f} to {self.high:+.3f}), p {self.p:.2g}"
+
+
+def share_difference(first: np.ndarray, second: np.ndarray, people: People) -> Difference | None:
+    """Bonett and Price's interval (2012): Wald's, after adding one person who favours each side.
+
+    Its variance is between people. p is the exact test that swaps whole people's two results.
+    Where all who differ do so by as much, as with one photo each, that is McNemar's exact test.
+    """
+    from scipy import stats
+
+    if not len(first):
+        return None
+    margins, sizes = (
+        _by_person(x, people) for x in (first.astype(int) - second, np.ones(len(first)))
+    )
+    if not len(differing := margins[margins != 0]):
+        p = 1.0
+    elif np.ptp(abs(differing)) == 0:
+        p = stats.binomtest(int(np.sum(differing > 0)), len(differing)).pvalue
+    else:
+        swaps: Any = {"permutation_type": "samples", "n_resamples": 2**14, "batch": 256, "rng": 0}
+        p = stats.permutation_test([differing], np.sum, **swaps).pvalue
+    value, usual = margins.sum() / sizes.sum(), sizes @ sizes / sizes.sum()
+    margins, sizes = np.append(margins, [usual, -usual]), np.append(sizes, [usual, usual])
+    middle = margins.sum() / sizes.sum()
+    return _difference(value, middle, Z * np.linalg.norm(margins - middle * sizes) / sizes.sum(), p)
+
+
+def auc_difference(
+    labels: np.ndarray, first: np.ndarray, second: np.ndarray, people: People
+) -> Difference | None:
+    """DeLong's method, as Obuchowski (1997) extends it to people with several photos.
+
+    Near an AUC of 1 its variance collapses, so 1 / people² is added, and Student's t is used.
+    """
+    from scipy import stats
+
+    counts = [len(set(np.asarray(people)[labels == label])) for label in (NORMAL, ROSACEA)]
+    if min(counts) < 2:
+        return None
+    terms, ranks = np.zeros(len(labels)), stats.rankdata([first, second], axis=1)
+    for label, count in zip((NORMAL, ROSACEA), counts, strict=True):
+        own = labels == label
+        # The share of the other class that each photo outscores, by the first less the second.
+        beaten = np.subtract(*(ranks[:, own] - stats.rankdata(ranks[:, own], axis=1))) / np.sum(
+            ~own
+        )
+        placements = beaten if label == ROSACEA else -beaten
+        value = placements.mean()
+        terms[own] = (placements - value) / own.sum() * (count / (count - 1)) ** 0.5
+    error = np.hypot(np.linalg.norm(_by_person(terms, people)), 1 / sum(counts))
+    t = stats.t(min(counts) - 1)
+    return _difference(value, value, t.ppf(0.975) * error, 2 * t.sf(abs(value) / error))
+
+
+def _by_person(values: np.ndarray, people: People) -> np.ndarray:
+    return np.bincount(np.unique(np.asarray(people), return_inverse=True)[1], values)
+
+
+def _difference(value: Any, middle: Any, reach: Any, p: Any) -> Difference:
+    low, high = np.clip([min(middle - reach, value), max(middle + reach, value)], -1, 1).tolist()
+    return Difference(float(value), low, high, float(p))
 
 
 def flagged_counts(labels: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

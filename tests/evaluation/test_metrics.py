@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import brentq
-from scipy.stats import binomtest
+from scipy.stats import binomtest, norm, t
 from sklearn.metrics import roc_auc_score, roc_curve
 
 from rosacea.evaluation import metrics
@@ -69,3 +69,64 @@ def test_the_curves_are_scikit_learns():
     expected = roc_curve(labels, scores, drop_intermediate=False)
     assert alarms / alarms[-1] == pytest.approx(expected[0])
     assert hits / hits[-1] == pytest.approx(expected[1])
+
+
+def two_methods(random, people, most_photos, shifts, alike=0.8):
+    """Scores that go together between the methods, and within a person."""
+    who = np.repeat(np.arange(2 * people), random.integers(1, most_photos + 1, 2 * people))
+
+    def both(count):
+        return alike**0.5 * random.normal(size=count) + (1 - alike) ** 0.5 * random.normal(
+            size=(2, count)
+        )
+
+    scores = 0.8 * both(2 * people)[:, who] + 0.6 * both(len(who))
+    return who % 2, who, *(scores + np.outer(shifts, who % 2))
+
+
+@pytest.mark.parametrize(("people", "most_photos"), [(12, 1), (60, 1), (20, 5)])
+@pytest.mark.parametrize("shifts", [(1, 1), (1.5, 0.7), (3, 2)])
+def test_a_differences_interval_covers_the_truth_and_its_p_keeps_its_level(
+    people, most_photos, shifts
+):
+    random, found = np.random.default_rng(0), []
+    truths = [
+        np.subtract(*norm.cdf(np.divide(shifts, 2**0.5))),
+        np.subtract(*norm.cdf(np.subtract(shifts, 0.8))),
+    ]
+    for _ in range(200):
+        labels, who, first, second = two_methods(random, people, most_photos, shifts)
+        ill = labels == 1
+        hits = metrics.share_difference(first[ill] > 0.8, second[ill] > 0.8, who[ill])
+        found.append([metrics.auc_difference(labels, first, second, who), hits])
+    _, low, high, p = np.transpose(found, (2, 0, 1))
+    assert (np.mean((low <= truths) & (truths <= high), axis=0) >= 0.91).all()
+    if shifts == (1, 1):
+        assert (np.mean(p < 0.05, axis=0) <= 0.075).all()
+    elif people == 60:
+        assert (np.mean(p < 0.05, axis=0) > 0.5).all()
+
+
+def test_the_auc_difference_is_delongs_with_the_stated_addition():
+    labels, who, first, second = two_methods(np.random.default_rng(1), 30, 1, (1.5, 1))
+    wins = [np.greater.outer(each[labels == 1], each[labels == 0]) for each in (first, second)]
+    change = wins[0] * 1.0 - wins[1]
+    error = (sum(change.mean(axis).var(ddof=1) / 30 for axis in (0, 1)) + 1 / 60**2) ** 0.5
+    value = roc_auc_score(labels, first) - roc_auc_score(labels, second)
+    expected = value, *t.interval(0.95, 29, value, error), 2 * t.sf(abs(value) / error, 29)
+    assert metrics.auc_difference(labels, first, second, who) == pytest.approx(expected)
+
+
+def test_the_share_difference_is_bonett_and_prices_with_mcnemars_p():
+    first, second = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [20, 9, 2, 7], axis=1).astype(bool)
+    middle, reach = 7 / 40, 1.959964 * ((13 / 40 - (7 / 40) ** 2) / 40) ** 0.5
+    expected = 7 / 38, middle - reach, middle + reach, binomtest(2, 11).pvalue
+    assert metrics.share_difference(first, second, np.arange(38)) == pytest.approx(expected)
+    again = (np.tile(each, 3) for each in (first, second, np.arange(38)))
+    assert metrics.share_difference(*again) == pytest.approx(expected)
+
+
+def test_people_of_unequal_size_are_swapped_whole():
+    first = np.array([1, 1, 1, 1, 1, 0], bool)
+    # Their margins are 3, 2 and -1. Of the 8 swaps, 4 give a sum of 4 or more either way.
+    assert metrics.share_difference(first, ~first, list("aaabbc")).p == 0.5
