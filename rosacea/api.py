@@ -132,6 +132,7 @@ def study(
     sensitivity: float | None = None,
     specificity: float | None = None,
     threshold: float | None = None,
+    unit: str = "photo",
     by: str | Sequence[str] = (),
     align: str = "",
     workspace: Workspace | None = None,
@@ -148,7 +149,7 @@ def study(
     require("by", by, (str, list, tuple), "a column's name, or a list of them")
     by = (by,) if isinstance(by, str) else tuple(by)
     photos = loading.load(data, _or_new(workspace), Choices(groups=by))
-    return Study(subject, photos, split, folds, target, by=by, align=align)
+    return Study(subject, photos, split, folds, target, unit, by=by, align=align)
 
 
 def train(
@@ -239,6 +240,8 @@ def evaluate(
         A screening model to add the training photos to.
     sensitivity, specificity, threshold : float, default=None
         As for `with_threshold`.
+    unit : {"photo", "person"}, default="photo"
+        What gets one result. A person's is from the mean score of their usable photos.
     by : str or list of str, default=()
         Columns to group by. The result's `by(column)` gives each group's evaluation.
     align : str, default=""
@@ -274,6 +277,7 @@ def compare(
     methods: Sequence[Any] | Mapping[str, Any] | None = None,
     *,
     settings: Mapping[str, Any] | None = None,
+    unit: str = "photo",
     align: str = "",
     workspace: Workspace | None = None,
 ) -> "Comparison":
@@ -297,7 +301,7 @@ def compare(
     from rosacea.methods import catalogue
 
     chosen, workspace = catalogue.several(methods, settings or {}), _or_new(workspace)
-    return compare(chosen, load_data(data, workspace=workspace), workspace, align)
+    return compare(chosen, load_data(data, workspace=workspace), workspace, unit, align)
 
 
 def audit(
@@ -341,7 +345,7 @@ def report(
     if Path(folder).is_file():
         raise RosaceaError(f"{folder} is a file. A report is written into a folder.")
     planned = study(model, data, split, workspace=(workspace := _or_new(workspace)), **options)
-    done = run(replace(planned, with_val=True), workspace)
+    done = run(replace(planned, with_val=planned.trains), workspace)
     report.write(Path(folder), report.contents(done, workspace, faces), done.data.inputs)
     return Path(folder, "report.html")
 

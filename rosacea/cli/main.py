@@ -19,14 +19,14 @@ from rosacea.core.version import __version__
 DATA = "data --labels --column --class --split-name --seed"
 SETTINGS = f"--set --{' --'.join(SHORT)} --align --detector"
 TRAINING = f"{DATA} --method --from {SETTINGS} --sensitivity --specificity --threshold"
-STUDY = f"{TRAINING} --model --split --folds --by"
+STUDY = f"{TRAINING} --model --split --folds --unit --by"
 COMMANDS = {
     "app": "open the app in a browser: --model --config --data --port --host",
     "check": "judge photos: photos --model --align --detector --json",
-    "train": f"train a model and save it: {TRAINING} -o/file",
+    "train": f"train a model and save it: {TRAINING} --unit -o/file",
     "evaluate": f"measure a model on labelled photos: {STUDY} --cases --save --prevalence --json",
     "compare": "reproduce the paper's tables, with more methods and models beside them: "
-    f"{DATA} {SETTINGS} --method/row --model/row --resnet18 -o/tables --json",
+    f"{DATA} {SETTINGS} --method/row --model/row --resnet18 --only --unit -o/tables --json",
     "audit": f"test whether a model judges skin or a shortcut: {TRAINING} --model --split --json",
     "report": f"write a study up as HTML, SVG and CSV: {STUDY} --faces -o/folder",
     "replay": "repeat a run, and say if every figure agrees: run data --labels --model/run --json",
@@ -56,7 +56,7 @@ OPTIONS = {
     "--split-name": _option("NAME=SPLIT", "NAME means train, val, test or skip", **_MANY),
     "--seed": _option("N", "for the split of data that has none", type=int, default=0),
     "--method": _option("M", "one of `rosacea methods`, or a class such as sklearn.svm.SVC"),
-    "--method/row": _option("CLASS", "add a classifier's row", **_MANY),
+    "--method/row": _option("M", "add the row of a method or classifier", **_MANY),
     "--model": _option("FILE", "a model file (default: the shipped one)"),
     "--model/row": _option("FILE|shipped", "add a finished model's row", **_MANY),
     "--model/run": _option("FILE|CLASS", "what the run's file could not hold"),
@@ -70,6 +70,8 @@ OPTIONS = {
     "--threshold": _option("SCORE", "decide at this score, with no unclear band", type=float),
     "--split": _option("train|val|test|all", "the photos to score"),
     "--folds": _option("K", "cross-validate on train and val instead", type=int),
+    "--unit": _option("photo|person", "what gets one result (default: photo)", default="photo"),
+    "--only": _option(None, "leave out the methods that are not named"),
     "--by": _option("COLUMN", "also give the figures for each group in this column", **_MANY),
     "--cases": _option("FILE.csv", "write each photo's result", type=Path),
     "--save": _option("FILE", "save the model as it was scored", type=Path),

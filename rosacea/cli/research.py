@@ -79,12 +79,13 @@ def evaluate(args: Namespace) -> None:
 
 
 def compare(args: Namespace) -> None:
-    wanted = dict.fromkeys(
-        [*["resnet18"] * args.resnet18, *catalogue.QUICK, *args.method, *args.model]
-    )
+    usual = [*["resnet18"] * args.resnet18, *([] if args.only else catalogue.QUICK)]
+    wanted = dict.fromkeys([*usual, *args.method, *args.model])
     methods = catalogue.several(list(wanted), options.settings(args))
     data = _data(args, workspace := Workspace(options.ProgressBar()))
-    comparison = api.compare(data, methods, align=options.detector(args), workspace=workspace)
+    comparison = api.compare(
+        data, methods, unit=args.unit, align=options.detector(args), workspace=workspace
+    )
     print(json.dumps(comparison.to_dict()) if args.json else repr(comparison))
     for text in comparison.notes() if args.json else ():
         options.note(text)
@@ -162,7 +163,7 @@ def _study(args: Namespace, saving: bool = False) -> dict[str, Any]:
         subject = catalogue.subject(stored.resolve(args.model), **settings)
     if saving and not getattr(subject, "saves", True):
         raise not_saved(subject.label)
-    names = ("split", "folds", "sensitivity", "specificity", "threshold", "by")
+    names = ("split", "folds", "sensitivity", "specificity", "threshold", "unit", "by")
     data = _data(args, workspace := Workspace(options.ProgressBar()))
     arguments = {
         "model": subject,

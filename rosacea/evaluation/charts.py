@@ -71,7 +71,7 @@ def curves(evaluation: Evaluation) -> dict[str, Chart]:
 def scores(evaluation: Evaluation, band: list[float]) -> Chart:
     """Normal photos above the axis and rosacea below it, so that position tells them apart."""
     labels, values = evaluation.scored
-    axes = _axes(5.6, 3, xlabel="Score", ylabel="Photos")
+    axes = _axes(5.6, 3, xlabel="Score", ylabel=evaluation.units.capitalize())
     edges = np.histogram_bin_edges(values, 30)
     for label, sign, colour in ((NORMAL, 1, BLUE), (ROSACEA, -1, MAGENTA)):
         counts = np.histogram(values[labels == label], edges)[0]

@@ -29,7 +29,7 @@ from rosacea.methods.base import Method
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 
-PLAIN = ("folds", "by", "align", "with_val", "after_test")
+PLAIN = ("folds", "unit", "by", "align", "with_val", "after_test")
 """The fields of a study that `run.json` holds as they are."""
 FORMAT = 3
 """Formats 1 and 2 list their photos by name, and lack the keys that `_upgraded` gives them."""
@@ -64,7 +64,9 @@ def to_zip(run: Run, checks: Mapping[str, Any] | None = None) -> bytes:
         ours.name: theirs.name for ours, theirs in zip(run.data.cases, data.cases, strict=True)
     }
     rows = [
-        row | {"file": names[row["file"]]} for e in run.evaluations.values() for row in e.rows()
+        row | {"file": names[row["file"]]}
+        for e in run.evaluations.values()
+        for row in e.photos.rows()
     ]
     contents = {
         "run.json": json.dumps(details, indent=2, default=lambda number: number.item()).encode(),
@@ -81,7 +83,7 @@ def anonymous(run: Run) -> Dataset:
     groups: dict[str, dict[str, str]] = {}
     for column in run.study.by:
         for group, members in run.evaluation.by(column, for_sharing=True).items():
-            for case in members.cases:
+            for case in members.photos.cases:
                 groups.setdefault(case.name, {})[column] = group
     files, people, cases = Counter[str](), dict[str, str](), []
     for case in run.data.cases:
@@ -182,4 +184,4 @@ def _upgraded(details: dict[str, Any]) -> dict[str, Any]:
     edits = [{"photo": edit.rpartition(": ")[0]} for edit in details.get("edits", [])]
     lacking = dict.fromkeys(("model", "target", "folds", "checks", "after_test"))
     lacking |= {"classes": CLASSES, "align": "", "by": [], "columns": {}, "with_val": bool(beside)}
-    return lacking | details | {"split": split, "edits": edits}
+    return lacking | details | {"unit": "photo", "split": split, "edits": edits}

@@ -106,7 +106,7 @@ def replay(
     options: dict[str, Any] = {key: details[key] for key in record.PLAIN} | {
         "by": tuple(details["by"])
     }
-    target = details["target"] and Target(**details["target"])
+    target = details["target"] and Target(**details["target"], strict=False)
     done = run(Study(subject, photos, details["split"], target=target, **options), workspace)
 
     def by_photo(rows: Rows, names: dict[str, str]) -> dict[str, Any]:
@@ -121,7 +121,7 @@ def replay(
     names = {case.listed_as: case.name for case in photos.cases}
     before = [row | {"file": from_cell(row["file"])} for row in saved.cases]
     then = details["results"] | {"photo": by_photo(before, names)}
-    after = [row for each in done.evaluations.values() for row in each.rows()]
+    after = [row for each in done.evaluations.values() for row in each.photos.rows()]
     now = record.figures(done) | {"photo": by_photo(after, {})}
     if asked := details["checks"]:
         then |= {name: asked[name] for name in ("audit", "health")}

@@ -19,7 +19,7 @@ from rosacea.core.workspace import Workspace
 from rosacea.evaluation import groups, record
 from rosacea.evaluation.audit import Audit, audit
 from rosacea.evaluation.health import Health, health
-from rosacea.evaluation.scoring import CALLED, flat
+from rosacea.evaluation.scoring import CALLED, Evaluation, flat
 from rosacea.evaluation.study import OUT_OF_FOLD, Run
 from rosacea.methods.catalogue import METHODS
 from rosacea.photos import encoding, resizing
@@ -57,7 +57,7 @@ def contents(
     listed = {
         "flow": [{"step": s, "photos": n, "lost": lost} for s, (n, lost) in steps.items()],
         "confusion-matrix": evaluation.matrix_rows(),
-        "metrics": [{"split": s} | flat(e.to_dict()) for s, e in run.evaluations.items()],
+        "metrics": [{"split": s} | flat(e.to_dict()) for s, e in _with_all_controls(run).items()],
         "subgroups": [{"group": name} | flat(each.to_dict()) for name, each in subgroups.items()],
         "audit": audited.rows() if isinstance(audited, Audit) else [],
         f"{PRIVATE}/cases": evaluation.rows(),
@@ -121,11 +121,19 @@ def figures_of(audited: Audit | str, checked: Health) -> dict[str, Any]:
     return {"audit": {row["trial"]: row["value"] for row in trials}, "health": totals}
 
 
+def _with_all_controls(run: Run) -> dict[str, Evaluation]:
+    every = run.evaluation.against_all
+    return run.evaluations | ({f"{run.study.main_split}, against all": every} if every else {})
+
+
 def _by_split(run: Run) -> list[dict[str, Any]]:
     """A row for each figure, and a column for each split."""
     columns = {
-        SETS[split]: {"photos": sum(each.counts.values()), **each.metrics}
-        for split, each in run.evaluations.items()
+        SETS.get(split, "against all other classes"): {
+            each.units: sum(each.counts.values()),
+            **each.metrics,
+        }
+        for split, each in _with_all_controls(run).items()
     }
     return [
         {"figure": name.replace("_", " ")} | {split: each[name] for split, each in columns.items()}
@@ -166,6 +174,7 @@ def flow(run: Run) -> dict[str, tuple[int, str]]:
     counts, commonest = evaluation.counts, dict(record.reasons_left_out(data).most_common(2))
     inside = {"all": SPLITS, OUT_OF_FOLD: ("train", "val")}.get(split, (split,))
     further = zip(data.classes[2:], evaluation.matrix.sum(axis=1)[2:].tolist(), strict=True)
+    repeats = len(evaluation.photos.cases) - len(evaluation.cases)
     losses: dict[str, Mapping[str, int]] = {
         "files given": {},
         "labelled photos": commonest | {"other": len(data.left_out) - sum(commonest.values())},
@@ -173,6 +182,7 @@ def flow(run: Run) -> dict[str, tuple[int, str]]:
             f"in {SPLITS[s]}": len(data.split(s)) for s in SPLITS if s not in inside
         },
         "scored": evaluation.skipped.causes(),
+        **({"people": {"further photos of one person": repeats}} if evaluation.of_photos else {}),
         **({"normal or rosacea": dict(further)} if len(data.classes) > 2 else {}),
         "with a verdict": {name: counts[name] for name in ("unusable", "unclear")},
     }

@@ -1,18 +1,20 @@
 """A model's results on labelled cases, and the figures that follow from them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rosacea.core.results import CLASSES, NORMAL, ROSACEA, VERDICTS, Outcome, Result
+from rosacea.classifier.decision import outcomes
+from rosacea.core.results import CLASSES, NORMAL, ROSACEA, VERDICTS, Outcome, Reason, Result
 from rosacea.core.tables import Brief, Rows, with_groups
-from rosacea.datasets.dataset import Case, labels_of
+from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.evaluation import groups, metrics
 from rosacea.evaluation.metrics import Estimate
 from rosacea.evaluation.selection import Skipped
+from rosacea.modelfile.card import Card
 
 if TYPE_CHECKING:
     import pandas
@@ -29,7 +31,7 @@ PREDICTIVE = (
 class Evaluation(Brief):
     """Each case with its result.
 
-    The figures are about normal and rosacea photos. A further class is a row of the matrix only.
+    The figures are about normal and rosacea photos. `against_all` counts further classes too.
     A photo without a verdict counts as a miss in accuracy, recall, specificity and F1.
     """
 
@@ -40,9 +42,50 @@ class Evaluation(Brief):
     synthetic: bool = False
     classes: Sequence[str] = CLASSES
     skipped: Skipped = field(default_factory=Skipped)
+    cards: Mapping[str, Card] = field(default_factory=dict)
+    """For each person, the card of the model that judged them. It holds the rule."""
+    of_photos: "Evaluation | None" = None
+    """Where each case stands for a person: the results of their photos."""
+
+    @classmethod
+    def of(
+        cls,
+        data: Dataset,
+        cases: Sequence[Case],
+        results: Sequence[Result],
+        skipped: Skipped,
+        card: Card,
+    ) -> "Evaluation":
+        cards = dict.fromkeys((case.person for case in cases), card)
+        return cls(cases, results, len(data.left_out), data.synthetic, data.classes, skipped, cards)
 
     def __iter__(self) -> Iterator[tuple[Case, Result]]:
         return zip(self.cases, self.results, strict=True)
+
+    @property
+    def photos(self) -> "Evaluation":
+        return self.of_photos or self
+
+    @property
+    def units(self) -> str:
+        return "people" if self.of_photos else "photos"
+
+    def by_person(self) -> "Evaluation":
+        """One result for each person, or for each of their labels if they have several."""
+        members: dict[tuple[str, int], list[tuple[Case, Result]]] = {}
+        for case, result in self.photos:
+            members.setdefault((case.person, case.label), []).append((case, result))
+        pairs = [_as_one(each, self.cards[person]) for (person, _), each in members.items()]
+        cases, results = [case for case, _ in pairs], [result for _, result in pairs]
+        return replace(self, cases=cases, results=results, of_photos=self.photos)
+
+    @cached_property
+    def against_all(self) -> "Evaluation | None":
+        """The same, with the photos of further classes among the controls. None if it has none."""
+        if len(self._counted) == len(self.cases):
+            return None
+        cases = [c if c.label == ROSACEA else replace(c, label=NORMAL) for c in self.cases]
+        return replace(self, cases=cases, classes=CLASSES)
 
     @cached_property
     def matrix(self) -> np.ndarray:
@@ -120,6 +163,8 @@ class Evaluation(Brief):
 
     def by(self, column: str, for_sharing: bool = False) -> dict[str, "Evaluation"]:
         """An evaluation for each group in a column. What is for sharing has no small group."""
+        if self.of_photos:
+            return {k: e.by_person() for k, e in self.of_photos.by(column, for_sharing).items()}
         values = groups.of(column, [case.groups.get(column, "") for case in self.cases])
         if for_sharing:
             values = groups.hiding(values, [case.person for case in self.cases])
@@ -176,7 +221,9 @@ class Evaluation(Brief):
             **self.skipped.to_dict(),
             "left_out": self.left_out,
             "synthetic": self.synthetic,
+            **({"unit": "person"} if self.of_photos else {}),
             **({"further_classes": further} if further else {}),
+            **({"against_all": self.against_all.to_dict(prevalence)} if self.against_all else {}),
         }
 
     def matrix_rows(self) -> list[dict[str, Any]]:
@@ -187,20 +234,23 @@ class Evaluation(Brief):
         main = {name: self.metrics[name] for name in ("recall", "specificity", "auc")}
         counts = self.counts
         return {
-            "photos": len(self._counted),
+            self.units: len(self._counted),
             **main,
             "no verdict": counts["unclear"] + counts["unusable"],
         }
 
     def in_brief(self, prevalence: float | None = None) -> dict[str, Rows]:
-        figures = [
-            {"metric": k, "value (95% interval)": e} for k, e in self.figures(prevalence).items()
+        columns = {"value (95% interval)": self}
+        if self.against_all:
+            columns = {f"against normal ({len(self._counted)})": self}
+            columns[f"against all other classes ({len(self.cases)})"] = self.against_all
+        figures = {heading: each.figures(prevalence) for heading, each in columns.items()}
+        rows = [
+            {"metric": name} | {h: f[name] for h, f in figures.items()}
+            for name in self.figures(prevalence)
         ]
-        title = f"{len(self.cases)} {'synthetic ' * self.synthetic}photos. {self.skipped}".strip()
-        return {
-            title: self.matrix_rows(),
-            f"Figures, of the {len(self._counted)} normal and rosacea": figures,
-        }
+        title = f"{len(self.cases)} {'synthetic ' * self.synthetic}{self.units}. {self.skipped}"
+        return {title.strip(): self.matrix_rows(), "Figures": rows}
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each photo: `rows`, then its person, its groups and each region's share."""
@@ -216,7 +266,7 @@ class Evaluation(Brief):
         return with_groups(pandas.DataFrame(rows), [case.groups for case in self.cases])
 
     def rows(self) -> list[dict[str, Any]]:
-        """A row for each photo."""
+        """A row for each photo, or for each person with their most typical photo."""
         further = sorted({name for r in self.results for name in r.similarities} - set(CLASSES))
         return [
             {
@@ -228,10 +278,33 @@ class Evaluation(Brief):
                 "score": result.score,
                 "reason": str(result.reason) if result.reason else None,
                 "split": case.split,
+                **({"person": case.person} if self.of_photos else {}),
                 **{f"similarity_{name}": result.similarities.get(name) for name in further},
             }
             for case, result in self
         ]
+
+
+def _as_one(photos: list[tuple[Case, Result]], card: Card) -> tuple[Case, Result]:
+    """The model's rule on the mean score of the usable photos, with the photo nearest to it.
+
+    A doubt that keeps a face from being cleared holds if half of the photos raise it.
+    """
+    if not (usable := [(c, r, r.score) for c, r in photos if r.score is not None]):
+        return photos[0]
+    score, results = float(np.mean([each[2] for each in usable])), [each[1] for each in usable]
+    case, first, _ = min(usable, key=lambda each: round(abs(each[2] - score), 6))
+    alike = {k: float(np.mean([r.similarities[k] for r in results])) for k in first.similarities}
+    if not card.band:
+        return case, Result.of_score(score, similarities=alike).at(card.threshold)
+    held = [r.reason for r in results if r.outcome == Outcome.UNCLEAR and r.reason]
+    doubt = max(held, key=held.count) if 2 * len(held) >= len(results) else None
+    doubts = (np.array([doubt == each]) for each in (Reason.EVEN_REDNESS, Reason.UNFAMILIAR))
+    [outcome], [reason] = outcomes(
+        np.array([[*alike.values()]]), next(doubts), next(doubts), card.band
+    )
+    shares = {k: float(np.mean([r.contributions[k] for r in results])) for k in first.contributions}
+    return case, Result(Outcome(outcome), Reason(reason), score, alike, contributions=shares)
 
 
 def flat(figures: dict[str, Any]) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from rosacea.evaluation.targets import Target
 from rosacea.methods.base import Method
 from rosacea.methods.fitted import at_threshold, in_memory
 from rosacea.modelfile import stored
+from rosacea.modelfile.card import Card
 from rosacea.modelfile.model import Model
 from rosacea.photos import align
 
@@ -46,13 +47,15 @@ class Study:
     folds: int | None = None
     """Cross-validate on the train and val photos instead."""
     target: Target | None = None
+    unit: str = "photo"
+    """What gets one result: each "photo", or each "person"."""
     edits: tuple[Edit, ...] = ()
     by: tuple[str, ...] = ()
     """The columns whose groups get figures of their own."""
     align: str = ""
     """The DeepFace detector that crops its photos."""
     with_val: bool = False
-    """Whether a trained method's figures on val stand beside those on test."""
+    """Whether the figures on val stand beside those on test."""
     after_test: bool = False
     """Whether it was set up after a test result on this data had been seen."""
 
@@ -60,6 +63,8 @@ class Study:
         require("folds", self.folds, (Integral, type(None)), "a whole number")
         if not isinstance(self.split, str | None) or self.split not in (None, *SPLITS, "all"):
             raise RosaceaError(f"split is train, val, test or all, not {self.split!r}.")
+        if not isinstance(self.unit, str) or self.unit not in ("photo", "person"):
+            raise RosaceaError(f"unit is photo or person, not {self.unit!r}.")
         if self.folds is not None and (self.split or not self.trains):
             raise RosaceaError(
                 "Cross-validation trains a model for each fold.",
@@ -102,6 +107,9 @@ class Study:
             return self.subject.label
         shipped = stored.is_shipped(self.subject)
         return "the shipped model" if shipped else f"a finished {self.subject.card.method} model"
+
+    def counted(self, evaluation: Evaluation) -> Evaluation:
+        return evaluation.by_person() if self.unit == "person" else evaluation
 
     def cropping(self, workspace: Workspace) -> Workspace:
         return replace(workspace, align=align.deepface(self.align)) if self.align else workspace
@@ -152,11 +160,16 @@ class Run:
 
     def trying(self, threshold: float, workspace: Workspace) -> Evaluation:
         """Its photos under the rule that a model with this threshold has."""
-        found = self.evaluation
-        if not self.model.is_screening:
-            return replace(found, results=[result.at(threshold) for result in found.results])
-        model = at_threshold(self.model, threshold, "")
-        return replace(found, results=model.judge(found.cases, workspace))
+        found, model = self.evaluation.photos, at_threshold(self.model, threshold, "")
+        # A screening model's doubts are not in its results. Its measurements are at hand.
+        results = (
+            model.judge(found.cases, workspace)
+            if model.is_screening
+            else [r.at(threshold) for r in found.results]
+        )
+        return self.study.counted(
+            replace(found, results=results, cards=dict.fromkeys(found.cards, model.card))
+        )
 
 
 def run(study: Study, workspace: Workspace) -> Run:
@@ -168,7 +181,7 @@ def run(study: Study, workspace: Workspace) -> Run:
         evaluations = _judged(study, model, data, workspace, {})
     else:
         model, evaluation = _cross_validated(study, study.folds, data, workspace)
-        evaluations = {OUT_OF_FOLD: evaluation}
+        evaluations = {OUT_OF_FOLD: study.counted(evaluation)}
     return Run(study, data, model, evaluations, time.perf_counter() - start)
 
 
@@ -185,7 +198,7 @@ def model_to_keep(study: Study, workspace: Workspace) -> Model:
 def _model(study: Study, data: Dataset, workspace: Workspace) -> Model:
     subject, workspace = study.subject, study.cropping(workspace)
     model = subject.fit(data, workspace) if isinstance(subject, Method) else in_memory(subject)
-    return study.target.applied(model, data, workspace) if study.target else model
+    return study.target.applied(model, data, workspace, study.counted) if study.target else model
 
 
 def _judged(
@@ -196,10 +209,10 @@ def _judged(
         results = model.judge(cases, study.cropping(workspace))
         if split == "all" and not data.own_splits:
             cases = [replace(case, split=split) for case in cases]
-        return Evaluation(cases, results, len(data.left_out), data.synthetic, data.classes, skipped)
+        return study.counted(Evaluation.of(data, cases, results, skipped, model.card))
 
     found = {}
-    if study.with_val and study.trains and study.main_split == "test" and data.split("val"):
+    if study.with_val and study.main_split == "test" and data.split("val"):
         with suppress(NothingFair):
             found["val"] = known.get("val") or judged("val")
     return found | {study.main_split: known.get(study.main_split) or judged(study.main_split)}
@@ -215,7 +228,7 @@ def _cross_validated(
             f"{count} folds need {count} people in each class, and the train and val photos of "
             f"{data.name} allow at most {fewest}."
         )
-    results, skipped = dict[str, Result](), list[Skipped]()
+    results, cards, skipped = dict[str, Result](), dict[str, Card](), list[Skipped]()
     for done, mask in enumerate(folds(pool, count)):
         workspace.progress("Cross-validating", done, count)
         fold = replace(data, cases=tuple(pool)).holding_out([*compress(pool, mask)])
@@ -228,10 +241,11 @@ def _cross_validated(
             skipped.append(error.skipped)
         else:
             skipped.append(found.skipped)
-            results |= {case.name: result for case, result in found}
+            results |= {case.name: result for case, result in found.photos}
+            cards |= found.cards
     total = Skipped(*np.sum(skipped, axis=0).tolist())
     cases: list[Case] = [case for case in pool if case.name in results]
     if not cases:
         raise NothingFair(data, OUT_OF_FOLD, total)
     scored = [results[case.name] for case in cases]
-    return model, Evaluation(cases, scored, len(data.left_out), data.synthetic, data.classes, total)
+    return model, replace(Evaluation.of(data, cases, scored, total, model.card), cards=cards)

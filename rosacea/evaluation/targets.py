@@ -1,12 +1,13 @@
 """Chooses a model's threshold on validation photos."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from rosacea.core.errors import RosaceaError
-from rosacea.core.results import CLASSES, NORMAL, ROSACEA
+from rosacea.core.results import CLASSES, NORMAL, ROSACEA, Outcome
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.evaluation.scoring import Evaluation
@@ -23,6 +24,8 @@ class Target:
 
     kind: str
     value: float
+    strict: bool = True
+    """False in a replay, which must also repeat a target that an earlier release accepted."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.value, (int, float, np.number)) or not math.isfinite(self.value):
@@ -47,22 +50,60 @@ class Target:
     def is_chosen(self) -> bool:
         return self.kind != "threshold"
 
-    def applied(self, model: Model, data: Dataset, workspace: Workspace) -> Model:
-        """The model with the threshold that meets this target on the val split."""
+    def applied(
+        self,
+        model: Model,
+        data: Dataset,
+        workspace: Workspace,
+        counted: Callable[[Evaluation], Evaluation],
+    ) -> Model:
+        """The model with the threshold that meets this target on val, in the study's unit."""
         if not self.is_chosen:
             return at_threshold(model, float(self.value), "which was set by hand")
-        cases, _ = fair_cases(model.card, data, "val")
-        labels, scores = Evaluation(cases, model.judge(cases, workspace)).scored
+        cases, skipped = fair_cases(model.card, data, "val")
+        # Where nothing is flagged, what is still unclear can be cleared at no threshold.
+        lax = at_threshold(model, 1e30, "")
+        found = counted(Evaluation.of(data, cases, lax.judge(cases, workspace), skipped, lax.card))
         label, sign = (ROSACEA, 1) if self.kind == "sensitivity" else (NORMAL, -1)
-        if not (count := np.sum(labels == label)):
-            raise RosaceaError(f"{data.name} has no usable {CLASSES[label]} photo in val.")
-        threshold = sign * _below(sign * scores[labels == label], sign * scores, self.value)
-        why = f"chosen for {self} on {count} {CLASSES[label]} validation photos of {data.name}"
-        return at_threshold(model, threshold, why, cases)
+        usable = [(c, r) for c, r in found if c.label == label and r.score is not None]
+        able = np.array([r.score for _, r in usable if sign > 0 or r.outcome != Outcome.UNCLEAR])
+        needed = max(math.ceil(round(self.value * len(usable), 9)), 1)
+        where = f"usable {CLASSES[label]} {found.units} in the val split of {data.name}"
+        if self.strict and usable:
+            self._require_enough(
+                len({case.person for case, _ in usable}), CLASSES[label], data.name
+            )
+        if not usable:
+            raise RosaceaError(f"There are no {where}.")
+        if len(able) < (needed if self.strict else 1):
+            raise RosaceaError(
+                f"This model cannot give {self}. It never clears an evenly red or unfamiliar face, "
+                f"so its best is {len(able) / len(usable):.1%}: "
+                f"{len(able)} of the {len(usable)} {where}."
+            )
+        cut = _below(np.sort(sign * able)[-min(needed, len(able))], sign * found.scored[1])
+        met = f"{np.sum(sign * able > cut)} of the {len(usable)} {where}"
+        return at_threshold(model, sign * cut, f"chosen for {self}: it is right on {met}", cases)
+
+    def _require_enough(self, people: int, name: str, data: str) -> None:
+        """Even with no miss, n people show at most 0.05^(1/n): the exact one-sided 95% bound."""
+        if self.value <= (most := 0.05 ** (1 / people)):
+            return
+        needs = (
+            f"That takes {math.ceil(math.log(0.05) / math.log(self.value))}"
+            if self.value < 1
+            else "No number can"
+        )
+        raise RosaceaError(
+            f"The val split of {data} has {people} people with usable {name} photos, too few to "
+            f"show {self}. {needs}. These can show at most {math.floor(100 * most)}%.",
+            python="Aim lower, put more people in val, or give a threshold.",
+            command="Aim lower, put more people in val, or give --threshold.",
+            page="Aim lower, or keep a threshold that you have tried.",
+        )
 
 
-def _below(wanted: np.ndarray, every: np.ndarray, share: float) -> float:
-    """A cut with at least this share of `wanted` above it, half way to the next lower score."""
-    last = np.sort(wanted)[-math.ceil(round(share * len(wanted), 9) or 1)]
+def _below(last: float, every: np.ndarray) -> float:
+    """A cut half way from this score to the next lower one."""
     lower = every[every < last]
     return float((last + lower.max()) / 2 if len(lower) else last - 1e-3 * (abs(last) or 1))

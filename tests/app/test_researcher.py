@@ -70,7 +70,7 @@ def test_the_whole_round(hosted, visit):
     page.get_by_test_id("stForm").get_by_text("rosacea", exact=True).click()
     press(page, "Use these answers")
     expect(current_run(page)).to_have_value("2: screening on mine.zip")
-    expect(page.get_by_text("1 more files are left out")).to_be_visible()
+    expect(page.get_by_text("Files left out: 1. See")).to_be_visible()
     expect(page.get_by_role("radio", name="test")).to_have_count(0)
 
     press(page, "Labelled rosacea, called rosacea")
@@ -99,15 +99,20 @@ def test_the_whole_round(hosted, visit):
     page.get_by_role("button", name="Retrain").dblclick()
     expect(current_run(page)).to_have_value("3: screening on mine.zip, 1 edit, after test was seen")
     tab(page, "Compare")
-    expect(page.locator(".table")).to_contain_text("excluded")
+    expect(page.locator(".table").first).to_contain_text("excluded")
+    expect(page.locator(".table").last).to_contain_text("sensitivity")
     expect(page.locator(".heat")).to_have_count(2)
 
     tab(page, "Threshold")
     press(page, "Choose the threshold")
-    expect(current_run(page)).to_have_value(re.compile("4: .*95% sensitivity"))
+    expect(page.get_by_text("too few to show 95% sensitivity. That takes 59")).to_be_visible()
+    page.get_by_label("Per cent", exact=True).fill("60")
+    page.keyboard.press("Enter")
+    press(page, "Choose the threshold")
+    expect(current_run(page)).to_have_value(re.compile("4: .*60% sensitivity"))
     tab(page, "Runs and export")
     file = exported(page, "Export run 4's model as an ONNX file", "run-4.onnx")
-    assert "95% sensitivity on 6 rosacea" in rosacea.load(file).card.notes[-1]
+    assert "60% sensitivity: it is right on 4 of the 6" in rosacea.load(file).card.notes[-1]
 
     tab(page, "Report")
     report = exported(page, "Make the report", "report-4-val.zip")

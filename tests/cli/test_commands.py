@@ -123,7 +123,8 @@ def test_folds_groups_and_prevalence(command):
 
 def test_compare_health_and_methods_print_their_tables(command, demo_folder):
     out = command("compare", demo_folder, "--size", 24)[1]
-    assert all(out.count(f"\n{name} ") == 2 for name in METHODS if name != "resnet18")
+    assert all(out.count(f"\n{name}  ") == 2 for name in METHODS if name != "resnet18")
+    assert out.count(" less paper ") == 2 * 7
     assert "Leaks between splits: " in command("health", demo_folder)[1]
     assert all(name in command("methods")[1] for name in METHODS)
 
@@ -141,6 +142,9 @@ def test_compare_health_and_methods_print_their_tables(command, demo_folder):
         ("train nowhere -o m.onnx", "no folder or ZIP"),
         ("train . -o m.onnx", "no labelled photos"),
         ("evaluate demo --folds 5", "Name a method"),
+        ("evaluate demo --cases x --save ./x", "the same file"),
+        ("evaluate demo --method pca --model m.onnx", "names a finished one"),
+        ("evaluate demo --sensitivity 0.9 --threshold 1", "not both"),
         ("evaluate demo --threshold nan", "not nan"),
         ("fetch paper --url paper.tar.gz", "starts with https://"),
         ("compare demo --shrinkage 0.5", "--set paper.shrinkage=N or --set screening.shrinkage=N"),

@@ -84,16 +84,51 @@ def test_it_shows_no_face_and_text_stays_text(written, visit, axe):
     assert axe(shown, "html") == []
 
 
-def test_it_holds_no_column_that_was_not_named(command, tmp_path):
-    lines = [f"{n}.jpg,normal,MRN77{n},Surname{n},1971-03-0{n + 1}" for n in range(3)]
-    table = "\n".join(["file,label,patient,surname,born", *lines]).encode()
-    files = {f"{n}.jpg": case.photo for n, case in enumerate(CASES[-3:])}
-    photos = write_files(tmp_path / "clinic", files | {"labels.csv": table})
-    assert command("report", photos, "-o", tmp_path / "out")[0] == 0
-    with zipfile.ZipFile(tmp_path / "out/run.zip") as archive:
+@pytest.mark.parametrize("options", [[], ["--by", "surname", "--by", "born", "--unit", "person"]])
+def test_only_the_private_folder_names_a_file_or_a_patient(options, command, tmp_path):
+    names = [f"Ward7/scan_MRN77{n}.jpg" for n in range(3)]
+    lines = [f"{name},normal,MRN77{n},Smith{n},1971-03-0{n + 1}" for n, name in enumerate(names)]
+    table = "\n".join(["file,label,patient,surname,born", *lines, "Smith9.jpg,normal"]).encode()
+    files = {name: case.photo for name, case in zip(names, CASES[-3:], strict=True)}
+    photos = write_files(tmp_path / "clinic", files | {"Smith.csv": table, "Smith8.jpg": b""})
+    assert command("report", photos, *options, "-o", photos / "out")[0] == 0
+    with zipfile.ZipFile(photos / "out/run.zip") as archive:
         written = [*map(archive.read, archive.namelist())]
-    written += [file.read_bytes() for file in (tmp_path / "out").glob("*.*")]
-    assert not re.search(b"mrn77|surname|1971-03", b"".join(written), re.I)
+    written += [file.read_bytes() for file in (photos / "out").glob("*.*") if file.suffix != ".zip"]
+    assert not re.search(b"mrn77|smith|1971-03|ward7", b"".join(written))
+    assert not re.search(b"MRN77|Smith|Ward7", b"".join(written))
+    assert [row["file"] for row in rows(photos / "out/private/cases.csv")] == names
+    for number, name in enumerate(names):
+        (photos / name).rename(photos / f"{9 - number}.jpg")
+    assert command("replay", photos / "out", photos)[0] == 0
+
+
+def test_a_replay_needs_no_option_and_says_when_labels_have_changed(command, tmp_path):
+    lines = [f"{n}.png,{n % 2},{n // 2}" for n in range(24)]
+    files = {f"{n}.png": makers.saved(makers.noise(n)) for n in range(24)}
+    photos = write_files(
+        tmp_path / "a", files | {"a.csv": "\n".join(["key,grade,MRN", *lines]).encode()}
+    )
+    asked = "--column file=key --column label=grade --column person=MRN --class 0=normal "
+    asked += "--class 1=rosacea"
+    command(
+        "report",
+        photos / "a.csv",
+        *asked.split(),
+        "--method",
+        "pca",
+        "--size",
+        4,
+        "--folds",
+        3,
+        "-o",
+        tmp_path / "out",
+    )
+    code, out, _ = command("replay", tmp_path / "out", photos / "a.csv")
+    assert (code, "changed" in out) == (0, False)
+    (photos / "a.csv").write_text("\n".join(["key,grade,MRN", "0.png,1,0", *lines[1:]]))
+    code, out, _ = command("replay", tmp_path / "out", photos)
+    assert (code, "Every figure agrees" in out, "1 of them have changed" in out) == (0, True, True)
 
 
 def test_one_class_gets_a_report_with_faces_on_request_and_no_stale_curve(
@@ -146,7 +181,7 @@ def test_one_altered_figure_is_named(written, folder, tmp_path, measured):
 def test_every_kind_of_run_replays(subject, folder, tmp_path, measured):
     data = makers.edited(rosacea.load_data(folder, workspace=measured), {"0.jpg": None})
     run = makers.ran(
-        subject(), data, Workspace(cache=measured.cache), target=Target("specificity", 1)
+        subject(), data, Workspace(cache=measured.cache), target=Target("specificity", 0.3)
     )
     (tmp_path / "run.zip").write_bytes(record.to_zip(run))
     assert rosacea.replay(tmp_path / "run.zip", folder, workspace=measured).differences == []
@@ -170,10 +205,11 @@ def test_the_first_releases_run_replays_with_its_counts_and_says_what_has_change
     assert "from release 0.1.0" in found.verdict
 
 
-def test_a_run_of_format_2_replays_with_its_settings_and_threshold(measured):
+@pytest.mark.parametrize(("name", "count"), [("run-2.zip", 190), ("run-3.zip", 320)])
+def test_a_released_run_replays_with_its_settings_and_threshold(name, count, measured):
     """Scores may move a little with the libraries that draw the demo photos."""
-    found = rosacea.replay(ROOT / "tests/fixtures/run-2.zip", "demo", workspace=measured)
-    assert found.compared == 190
+    found = rosacea.replay(ROOT / "tests/fixtures" / name, "demo", workspace=measured)
+    assert found.compared == count
     assert not any(re.search("(tp|fp|tn|fn|outcome)$", row["figure"]) for row in found.differences)
 
 

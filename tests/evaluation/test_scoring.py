@@ -8,6 +8,7 @@ from rosacea.datasets.dataset import Case
 from rosacea.evaluation import metrics
 from rosacea.evaluation.compare import mcnemar
 from rosacea.evaluation.scoring import Evaluation
+from rosacea.modelfile.card import Card
 from tests.makers import dataset, noise
 
 
@@ -91,7 +92,14 @@ def test_every_figure_and_interval_of_the_json(mixed):
         "false_clear_rate": metrics.proportion(2, 5),
     }
     acne = {"resembles_normal": 1, "unclear": 0, "resembles_rosacea": 1, "unusable": 0}
-    assert mixed.to_dict() == {
+    found = mixed.to_dict()
+    every = found.pop("against_all")
+    assert [every[key] for key in ("tp", "fp", "tn", "photos")] == [2, 2, 4, 11]
+    assert (every["specificity"], every["precision"], every["auc"]) == pytest.approx(
+        (4 / 6, 0.5, 11 / 24)
+    )
+    assert every.keys() == found.keys() - {"further_classes"}
+    assert found == {
         **{"tp": 2, "fp": 1, "tn": 3, "fn": 2, "unclear": 0, "unusable": 1},
         **{name: each.value for name, each in expected.items()},
         "intervals": {name: [each.low, each.high] for name, each in expected.items()},
@@ -186,3 +194,24 @@ def test_a_column_of_numbers_is_reported_in_bands(mixed):
         ("20 to under 30", 2),
     ]
     assert list(found.items())[-2:] == [("70 to under 80", 2), ("(none)", 1)]
+
+
+def test_a_person_gets_the_models_rule_on_their_mean_score():
+    def photo(score, reason=Reason.NONE):
+        outcome = Outcome.UNCLEAR if reason else Outcome.RESEMBLES_NORMAL
+        return Result(outcome, reason, score, {"normal": -score / 2, "rosacea": score / 2})
+
+    red, blurred = Reason.EVEN_REDNESS, Result.unusable(Reason.BLURRED)
+    people = {
+        "flagged": [photo(0.9), photo(-0.2), photo(-0.1), blurred],
+        "unclear": [photo(0.3), photo(-0.2)],
+        "held": [photo(-0.3, red), photo(-0.3)],
+        "cleared": [photo(-0.3, red), photo(-0.3), photo(-0.6)],
+        "unusable": [blurred, blurred],
+    }
+    cases = [Case("", b"", "", 1, "test", name) for name, each in people.items() for _ in each]
+    cards = dict.fromkeys(people, Card("screening", band=[-0.1, 0.1]))
+    found = Evaluation(cases, sum(people.values(), []), cards=cards).by_person()  # noqa: RUF017
+    assert [r.outcome for r in found.results] == [2, 1, 1, 0, 3]
+    assert [r.score for r in found.results] == pytest.approx([0.2, 0.05, -0.3, -0.4, None])
+    assert (found.results[2].reason, found.metrics["recall"]) == (red, metrics.proportion(1, 5))

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import ImageFilter
+from sklearn.metrics import roc_auc_score
 
 import rosacea
 from rosacea import RosaceaError, Workspace
@@ -121,9 +122,13 @@ def test_further_classes_and_unreadable_photos_reach_the_figures():
         12,
         2,
     ]
-    assert [rows[0]["no verdict"] for rows in found.tables().values()] == [0, 1]
+    assert [(rows[0]["photos"], rows[0]["no verdict"]) for rows in found.tables().values()] == [
+        (6, 0),
+        (13, 1),
+        (14, 1),
+    ]
     assert found.files()["tables.md"].startswith(b"## Table I: validation data")
-    assert len(found.files()) == 4
+    assert len(found.files()) == 5
 
 
 def test_a_setting_reaches_every_method_that_has_it_or_the_one_named():
@@ -142,3 +147,56 @@ def test_a_shortcut_in_the_data_stands_beside_the_ranking():
     assert found.to_dict()["paper"]["test"]["shortcuts"]["sharpness"] == 1
     assert "Warning" in found.notes()[1] and "sharpness (AUC 1.00)" in found.notes()[1]
     assert found.notes()[1].encode() in found.files()["tables.md"]
+
+
+def test_a_finished_model_is_paired_on_the_photos_that_both_scored(command, tmp_path):
+    files = {
+        f"{c.split}/{DATA.classes[c.label]}/{c.name}.png": makers.saved(c.photo) for c in DATA.cases
+    }
+    folder = makers.write_files(tmp_path / "a", files)
+    seen = makers.loaded({f"{k.split('/', 1)[1]}": files[k] for k in list(files)[20:30]})
+    rosacea.train(seen, "pca", size=6).save(tmp_path / "m.onnx")
+    asked = (
+        "compare",
+        folder,
+        "--only",
+        "--method",
+        "paper",
+        "--size",
+        6,
+        "--model",
+        tmp_path / "m.onnx",
+    )
+    found = json.loads(command(*asked, "--json")[1])
+    assert [list(each) for each in found.values()] == [["val", "test"], ["test"]]
+    ours, theirs = (
+        rosacea.evaluate(model, folder).to_frame().set_index("file")
+        for model in (tmp_path / "m.onnx", PAPER)
+    )
+    areas = [roc_auc_score(each.label, each.score) for each in (ours, theirs.loc[ours.index])]
+    difference = found["m.onnx"]["test"]["differences"]["paper"]
+    assert (difference["photos"], len(theirs)) == (10, 14)
+    assert difference["auc"]["difference"] == pytest.approx(areas[0] - areas[1])
+    assert found["paper"]["test"]["differences"]["m.onnx"]["auc"]["p"] == difference["auc"]["p"]
+    assert "m.onnx less paper" in command(*asked)[1]
+    assert list(rosacea.compare(folder, [rosacea.load(tmp_path / "m.onnx"), PAPER]).runs) == [
+        "model",
+        "paper",
+    ]
+
+
+def test_every_interface_gives_one_result_a_person(command, measured, tmp_path):
+    photos = rosacea.evaluate("pca", demo(), folds=3, size=8, workspace=measured).to_frame()
+    means = photos.groupby(["person", "label"]).score.mean()
+    asked = "evaluate", "demo", "--method", "pca", "--size", 8, "--folds", 3, "--unit", "person"
+    found = json.loads(
+        command(*asked, "--by", "skin tone", "--json", "--cases", tmp_path / "c.csv")[1]
+    )
+    assert (found["photos"], found["tp"]) == (80, (means.xs("rosacea", level=1) > 0).sum())
+    assert sum(each["photos"] for each in found["by"].values()) == 80
+    with (tmp_path / "c.csv").open() as table:
+        scores = {
+            (row["person"], row["label"]): float(row["score"]) for row in csv.DictReader(table)
+        }
+    assert scores == pytest.approx(means.to_dict())
+    assert command("evaluate", "demo", "--unit", "visit")[0] == 2

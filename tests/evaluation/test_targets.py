@@ -8,18 +8,64 @@ import rosacea
 from rosacea import Outcome, RosaceaError
 from rosacea.core.paths import ROOT
 from rosacea.datasets.synthetic.demo import demo
+from rosacea.modelfile import stored
 from rosacea.modelfile.stored import StoredModel
 from rosacea.photos import decoding, resizing
-from tests.makers import write_files
+from tests.makers import dataset, noise, ran, write_files
 
 FIXTURES = ROOT / "tests/fixtures"
 
 
+MANY = dataset([noise(n, 4) for n in range(100)], [0, 1] * 50, ["train"] * 40 + ["val"] * 60)
+
+
 @pytest.mark.parametrize(("kind", "figure"), [("sensitivity", "tp"), ("specificity", "tn")])
-@pytest.mark.parametrize(("share", "count"), [(0.5, 7), (0.8, 12), (1, 14)])
-def test_the_threshold_reaches_its_target_and_no_more(kind, figure, share, count, measured):
-    model = rosacea.train(demo(), "pca", size=16, workspace=measured, **{kind: share})
-    assert rosacea.evaluate(model, demo(), "val", workspace=measured).counts[figure] == count
+@pytest.mark.parametrize(("share", "count"), [(0.5, 15), (0.81, 25), (0.9, 27)])
+def test_the_threshold_reaches_its_target_and_no_more(kind, figure, share, count):
+    model = rosacea.train(MANY, "pca", size=4, **{kind: share})
+    assert rosacea.evaluate(model, MANY, "val").counts[figure] == count
+    assert f"right on {count} of the 30 usable" in model.card.notes[-1]
+
+
+@pytest.mark.parametrize(("share", "needed"), [(0.95, "That takes 59"), (1, "No number can")])
+def test_a_target_that_too_few_people_cannot_show_is_refused(share, needed):
+    with pytest.raises(
+        RosaceaError, match=f"has 30 people .* {needed}. These can show at most 90%"
+    ):
+        rosacea.train(MANY, "pca", size=4, sensitivity=share)
+
+
+@pytest.fixture(scope="module")
+def some_evenly_red(evenly_red):
+    """20 ordinary faces in val and in test, of which 4 are evenly red."""
+    plain = [decoding.decode(c.photo) for c in demo().cases if c.groups["redness"] == "none"]
+    photos = [*plain[12:44], *(evenly_red[n:] for n in range(8))]
+    return dataset(photos, [0] * 40, ["val", "test"] * 20)
+
+
+def test_a_specificity_is_met_with_the_faces_that_are_never_cleared_or_refused(
+    some_evenly_red, measured
+):
+    found = rosacea.evaluate(None, some_evenly_red, "val", specificity=0.75, workspace=measured)
+    assert found.counts["tn"] == 15
+    with pytest.raises(RosaceaError, match=r"its best is 80\.0%: 16 of the 20"):
+        rosacea.with_threshold(None, some_evenly_red, specificity=0.85, workspace=measured)
+
+
+def test_a_trial_threshold_a_saved_one_and_the_graph_follow_one_rule(some_evenly_red, measured):
+    asked = rosacea.evaluate(None, some_evenly_red, threshold=0.9, workspace=measured)
+    tried = ran(stored.shipped(), some_evenly_red, measured).trying(0.9, measured)
+    graph = StoredModel(rosacea.with_threshold(None, threshold=0.9).to_onnx())
+    outcomes = [graph.check(case.photo).outcome for case in asked.cases]
+    assert outcomes == [r.outcome for r in asked.results] == [r.outcome for r in tried.results]
+    assert (asked.counts["tn"], asked.counts["unclear"]) == (16, 4)
+
+
+def test_adding_photos_to_a_model_drops_its_threshold_and_says_so(measured):
+    tuned = rosacea.with_threshold(None, demo(), sensitivity=0.6, workspace=measured)
+    card = rosacea.train(demo(), start=StoredModel(tuned.to_onnx()), workspace=measured).card
+    assert (card.threshold, card.tuned_on, card.band) == (None, [], stored.shipped().card.band)
+    assert ("60%" in str(card.notes), "is dropped" in str(card.notes)) == (False, True)
 
 
 @pytest.mark.parametrize("method", ["screening", "paper", "pca"])
@@ -61,7 +107,7 @@ def test_an_evenly_red_face_is_still_not_cleared(evenly_red):
 
 def test_photos_that_chose_it_are_not_scored_again(command, tmp_path):
     folder = write_files(tmp_path / "clinic", {c.name: c.photo for c in demo().cases[::5]})
-    saving = "--sensitivity", 0.9, "--save", tmp_path / "m.onnx"
+    saving = "--sensitivity", 0.3, "--save", tmp_path / "m.onnx"
     first = json.loads(command("evaluate", folder, *saving, "--json")[1])
     again = json.loads(command("evaluate", folder, "--model", tmp_path / "m.onnx", "--json")[1])
     assert first == again

@@ -20,6 +20,7 @@ def titles(items: Mapping[int, LabRun]) -> dict[int, str]:
         changes = [
             *(f"{o.name} {settings[o.name]:g}" for o in options if settings[o.name] != o.default),
             study.align and "DeepFace",
+            study.unit == "person" and "by person",
             study.target and str(study.target),
             study.edits and f"{len(study.edits)} edit{'s' * (len(study.edits) > 1)}",
         ]
@@ -40,9 +41,11 @@ def between(first: LabRun, second: LabRun) -> dict[str, tuple[Any, Any]]:
 
 def changed(first: Evaluation, second: Evaluation) -> tuple[int, list[tuple[Case, Result, Result]]]:
     """How many photos both scored, and those whose outcome differs."""
-    others = {case.digest: result for case, result in second}
+    others = {case.digest: result for case, result in second.photos}
     shared = [
-        (case, result, others[case.digest]) for case, result in first if case.digest in others
+        (case, result, others[case.digest])
+        for case, result in first.photos
+        if case.digest in others
     ]
     return len(shared), [each for each in shared if each[1].outcome != each[2].outcome]
 
@@ -55,6 +58,7 @@ def _recipe(item: LabRun) -> dict[str, Any]:
         "photos and labels": run.data.fingerprint[:8],
         **run.model.card.settings,
         "crop": f"DeepFace ({study.align})" if study.align else None,
+        "one result for each": study.unit,
         "threshold": study.target and str(study.target),
         **{edit.name: str(edit) for edit in study.edits},
     }

@@ -129,10 +129,12 @@ def _admit(lab: Lab, files: Mapping[str, File]) -> None:
 TOO_HEAVY = "That is too heavy for a hosted demo. Run the app on your own computer."
 
 
-def study_of(lab: Lab, key: str, subject: Subject, detector: str = "") -> Study:
+def study_of(
+    lab: Lab, key: str, subject: Subject, detector: str = "", unit: str = "photo"
+) -> Study:
     """A method is trained and judged on val, and a finished model on all of a data set."""
     data, split = lab.sets[key], "val" if isinstance(subject, Method) else "all"
-    return Study(subject, data.source, split, edits=data.applying(), align=detector)
+    return Study(subject, data.source, split, unit=unit, edits=data.applying(), align=detector)
 
 
 def start(lab: Lab, study: Study, key: str, name: str) -> None:

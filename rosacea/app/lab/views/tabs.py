@@ -15,6 +15,7 @@ from rosacea.core.results import Outcome
 from rosacea.core.workspace import Workspace
 from rosacea.evaluation import study
 from rosacea.evaluation.audit import audit
+from rosacea.evaluation.compare import paired
 from rosacea.evaluation.health import health
 from rosacea.evaluation.scoring import CALLED, PREDICTIVE, Evaluation
 from rosacea.evaluation.targets import Target
@@ -128,6 +129,14 @@ def compared(number: int, item: LabRun, split: str) -> None:
             shell.show("figures", evaluation, ("recall", "specificity", "auc"))
             shell.show("heat_map", evaluation, CALLED, colours)
 
+    if (found := paired(*both)).size:
+        shell.show(
+            "title", f"{names[0]} less {names[1].lower()}, on the {found.size} that both scored"
+        )
+        shell.show(
+            "table",
+            [{"figure": k, "difference (95% interval)": d} for k, d in found.figures.items()],
+        )
     shared, changed = differences.changed(*both)
     shown = [(case, dict(zip(names, results, strict=True))) for case, *results in changed]
     cases.gallery(f"Changed outcomes, of {shared} photos that both scored", number, shown)
@@ -150,7 +159,7 @@ def thresholds(number: int, item: LabRun, split: str) -> None:
         left.slider,
         "Flag a score above",
         f"threshold {number} {split}",
-        0.0,
+        float(np.clip(item.run.model.card.threshold or 0, -reach, reach)),
         min_value=-reach,
         max_value=reach,
         step=reach / 200,
@@ -178,19 +187,21 @@ def thresholds(number: int, item: LabRun, split: str) -> None:
     )
     st.caption(PREDICTIVE)
     shell.show("charts", charts.curves(chosen).values())
-    _keep(item)
+    _keep(item, at if plain else None)
 
 
-def _keep(item: LabRun) -> None:
+def _keep(item: LabRun, tried: float | None) -> None:
     shell.show("title", "Keep a threshold")
-    st.caption("It is chosen on the validation photos, and saved in a new run's model and exports.")
+    st.caption("It is saved in a new run's model and exports. An aim is met on the val split.")
+    if tried is not None and st.button(f"Keep {tried:+.3g}"):
+        running.with_target(session.lab(), item, Target("threshold", tried))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kinds = ["sensitivity", "specificity"]
         kind = session.remembered(
             st.selectbox, "Aim for", "aim", kinds[0], options=kinds, width=180
         )
         percent = session.remembered(
-            st.number_input, "Per cent", "aim share", 95, min_value=1, max_value=100, width=140
+            st.number_input, "Per cent", "aim share", 95, min_value=1, max_value=99, width=140
         )
         if st.button("Choose the threshold"):
             running.with_target(session.lab(), item, Target(kind, percent / 100))
@@ -211,6 +222,9 @@ def errors(number: int, item: LabRun, split: str) -> None:
             ("accuracy", "precision", "f1", "false_alarm_rate", "false_clear_rate"),
         )
     shell.show("counted", evaluation)
+    if evaluation.against_all:
+        shell.show("title", "With the other rashes among the controls")
+        shell.show("figures", evaluation.against_all, ("specificity", "precision", "auc"))
     title = (
         f"Labelled {evaluation.classes[cell[0]]}, called {CALLED[cell[1]]}"
         if cell

@@ -38,9 +38,10 @@ def choose(data: str | None) -> None:
         _train(lab, data, at_once=fresh)
     elif task == VALIDATE:
         name, model = _model(lab)
+        unit = _unit()
         st.caption("It is judged on every photo that it was not trained on, test included.")
         if st.button("Validate", type="primary", disabled=not data) and data:
-            running.start(lab, running.study_of(lab, data, model), data, name)
+            running.start(lab, running.study_of(lab, data, model, unit=unit), data, name)
     elif data:
         uploader("Choose a run or report ZIP", "run", ".zip", about=data)
         if last := lab.last.get("replay"):
@@ -60,10 +61,18 @@ def _train(lab: Lab, data: str | None, at_once: bool) -> None:
     parent_name, parent = _model(lab, with_features=True) if name == FROM else ("", None)
     kind = Adapted if parent else METHODS.get(name)
     settings, detector = _settings(lab, name, kind) if kind else ({}, "")
+    unit = _unit()
     if (st.button("Retrain", type="primary", disabled=not data) or at_once) and data:
         method = catalogue.method("screening" if parent else name, parent, **settings)
         label = f"screening from {parent_name}" if parent else method.label
-        running.start(lab, running.study_of(lab, data, method, detector), data, label)
+        running.start(lab, running.study_of(lab, data, method, detector, unit), data, label)
+
+
+def _unit() -> str:
+    units = ["photo", "person"]
+    return session.remembered(
+        st.radio, "One result for each", "unit", units[0], options=units, horizontal=True
+    )
 
 
 def _settings(lab: Lab, name: str, kind: type[Method]) -> tuple[dict[str, Any], str]:
