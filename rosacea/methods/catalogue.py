@@ -61,7 +61,7 @@ def subject(given: Any, start: ModelOrFile = None, /, **settings: Any) -> Method
     if start is not None:
         return method("screening" if given is None else given, stored.resolve(start), **settings)
     named = (
-        isinstance(given, str) and not Path(given).exists() and not given.lower().endswith(".onnx")
+        isinstance(given, str) and not Path(given).is_file() and not given.lower().endswith(".onnx")
     )
     if isinstance(given, Method):
         return given

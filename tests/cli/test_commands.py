@@ -95,6 +95,13 @@ def test_a_finished_model_is_judged_on_all_of_a_folder_without_splits(command, t
     assert found["left_out"] == 2
 
 
+def test_a_folder_named_like_a_method_is_no_model_file(command, tmp_path, monkeypatch):
+    (tmp_path / "pca").mkdir()
+    monkeypatch.chdir(tmp_path)
+    out = command("compare", "demo", "--only", "--method", "pca", "--size", 8, "--json")[1]
+    assert json.loads(out)["pca"]["test"]["photos"] == 32
+
+
 def test_folds_groups_and_prevalence(command):
     arguments = [
         "evaluate",
