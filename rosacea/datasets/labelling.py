@@ -85,7 +85,7 @@ def label(index: Index, tables: Sequence[Table], choices: Choices, needed: bool)
     people |= levels.get(choices.columns.get("person", ""), {})
     if not people and "person" not in choices.columns:
         unplaced = {h: c for h, c in (free | levels).items() if h != split_column}
-        if likely := [h for h, column in unplaced.items() if _names_people(h, column, labels)]:
+        if likely := {h: c.values() for h, c in unplaced.items() if _names_people(h, c, labels)}:
             raise names.which_people(likely)
     classes, people = names.in_order(labels.values()), _somebody(people)
     cases = [

@@ -134,14 +134,15 @@ def which_classes(unknown: Iterable[str]) -> Unsure:
 def which_splits(place: str, unknown: Iterable[str]) -> Unsure:
     asked = sorted(unknown)[:20]
     questions = [Question("splits", n, f"Which split is “{n}”?", (*_SPLITS, SKIP)) for n in asked]
-    questions.append(Question("columns", "split", f"Or is {place} something else?", [""]))
+    questions.append(Question("columns", "split", "These are no splits", [""]))
     cause = f"It is not clear which split these are, in {place}: {str(asked)[1:-1]}."
     return Unsure(questions, cause, "split")
 
 
-def which_people(columns: Sequence[str]) -> Unsure:
-    question = Question("columns", "person", "Which names each photo's person?", [*columns, ""])
-    cause = f"{' or '.join(map(repr, columns))} may name each photo's person."
+def which_people(columns: Mapping[str, Iterable[str]]) -> Unsure:
+    shown = (f"“{name}” ({', '.join(sorted({*cells})[:2])}, …)" for name, cells in columns.items())
+    cause = f"{' or '.join(shown)} may name each photo's person."
+    question = Question("columns", "person", f"{cause} Which does?", [*columns, ""])
     return Unsure([question], f"{cause} One person in two splits flatters every figure.", "person")
 
 

@@ -234,7 +234,7 @@ class Evaluation(Brief):
         main = {name: self.metrics[name] for name in ("recall", "specificity", "auc")}
         counts = self.counts
         return {
-            self.units: len(self._counted),
+            "scored": f"{len(self._counted)} {self.units}",
             **main,
             "no verdict": counts["unclear"] + counts["unusable"],
         }

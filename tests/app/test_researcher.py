@@ -209,6 +209,26 @@ def test_an_upload_is_refused_with_a_sentence_or_outlasts_a_lost_link(hosted, vi
     expect(page.get_by_text("Leaks between splits")).to_be_visible()
 
 
+def test_people_and_splits_are_asked_about_and_each_person_can_get_one_result(hosted, visit):
+    page = arrive(hosted, visit)
+    cases = [c for c in demo().cases if c.groups["skin tone"] == "light"]
+    files = {
+        f"{'holdout' if c.person > 'light09' else 'train'}/{c.person}/{c.name}": c.photo
+        for c in cases
+    }
+    upload_zip(page, zipped(files))
+    for question, answer in (("Which split is “holdout”?", "test"), ("may name each", "folder 2")):
+        expect(page.get_by_text(question)).to_be_visible()
+        page.get_by_test_id("stForm").get_by_text(answer, exact=True).click()
+        press(page, "Use these answers")
+    expect(current_run(page)).to_have_value("2: screening on mine.zip")
+    expect(page.get_by_text("8 photos, with")).to_be_visible()
+    page.get_by_text("person", exact=True).click()
+    press(page, "Retrain")
+    expect(current_run(page)).to_have_value("3: screening on mine.zip, by person")
+    expect(page.get_by_text("4 people, with")).to_be_visible()
+
+
 def test_researchers_cannot_crowd_out_the_self_check(visit, red, tmp_path):
     with serving.serving(serving.HOSTED, tmp_path) as server, peak_memory(server.pid) as peak:
         page = arrive(server, visit)

@@ -1,6 +1,5 @@
 """Choosing the data, and the edits to it."""
 
-from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -77,17 +76,21 @@ def _upload(lab: Lab, folder: bool) -> None:
 def _ask(lab: Lab, key: str) -> None:
     questions = lab.unread[key].questions
     with st.form(f"questions {key} {questions}"):
-        answers = [
-            st.radio(shell.plain(each.text), each.answers, None, partial(_answer, each))
-            for each in questions
-        ]
+        answers = [_answer(question) for question in questions]
         if st.form_submit_button("Use these answers"):
             running.answer(lab, key, answers)
 
 
-def _answer(question: Question, answer: str) -> str:
-    own = "a class of its own" if answer == question.name and question.choice == "classes" else ""
-    return shell.plain(own or answer or f"It names no {question.name}")
+def _answer(question: Question) -> str | None:
+    if len(question.answers) == 1:
+        return question.answers[0] if st.checkbox(shell.plain(question.text)) else None
+    words = {"": "None does", question.name: "a class of its own" * (question.choice == "classes")}
+    return st.radio(
+        shell.plain(question.text),
+        question.answers,
+        None,
+        lambda each: shell.plain(words.get(each) or each),
+    )
 
 
 def _edits(data: LabData) -> None:

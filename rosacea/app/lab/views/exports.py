@@ -33,7 +33,7 @@ def report(number: int, item: LabRun, split: str) -> None:
         "file and no person, so it is safe to send."
     )
     by = st.multiselect("Columns to group by. It holds no other.", item.run.data.group_names)
-    faces = st.checkbox("Show faces in the report")
+    faces = st.checkbox("Show faces. Then send it only with those people's consent.")
     _file("Make the report", f"report-{number}-{split}{'-faces' * faces}.zip", make, about=by)
 
 
