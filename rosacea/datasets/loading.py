@@ -72,10 +72,6 @@ def load(
     left_out = {key: why for key, why in left_out.items() if key not in table_files}
     placed = labelling.label(index, used, choices, need_labels)
     cases, left_out = list(placed.cases), left_out | dict(placed.left_out)
-    if used and tables.is_by_content(next((row.cells["file"] for row in used[0].rows), "")):
-        # Some methods depend on the order of their photos, and the names may have changed.
-        order = {row.cells["file"]: n for n, row in enumerate(used[0].rows)}
-        cases.sort(key=lambda case: order[case.listed_as])
     if not (cases := _read(cases, workspace, left_out, not source.synthetic)):
         raise _nothing_in(source, used, left_out)
 

@@ -288,10 +288,6 @@ def by_content(digest: str, place: int) -> str:
     return f"sha256:{digest}:{place}"
 
 
-def is_by_content(cell: str) -> bool:
-    return bool(_BY_CONTENT.fullmatch(cell))
-
-
 class Index:
     """Finds the photo that a row names.
 

@@ -17,9 +17,7 @@ _AMOUNT, _CODE = r"(\b|_)(age|year)", r"(\b|_)(site|cent(er|re)|clinic|hospital|
 
 def of(heading: str, cells: Sequence[str]) -> list[str]:
     """Each cell's group. Letter case, spaces and a spreadsheet's ".0" make no difference."""
-    counts = Counter(
-        cell for cell in cells if cell.casefold() == "none" or not names.is_missing(cell)
-    )
+    counts = set(cell for cell in cells if cell.casefold() == "none" or not names.is_missing(cell))
     dates = {cell: found.groups()[:3] for cell in counts if (found := re.fullmatch(_DATE, cell))}
     numbers = {c: float(c.replace(",", ".")) for c in counts if re.fullmatch(_NUMBER, c)}
     values = set(numbers.values())
@@ -35,7 +33,7 @@ def of(heading: str, cells: Sequence[str]) -> list[str]:
     else:
         groups = {cell: f"{number:.15g}" for cell, number in numbers.items()}
     spellings: dict[str, str] = {}
-    for cell, _ in counts.most_common():
+    for cell in sorted(counts):
         groups.setdefault(cell, spellings.setdefault(" ".join(cell.casefold().split()), cell))
     return [groups.get(cell, "(none)") for cell in cells]
 
@@ -52,12 +50,13 @@ def hiding(groups: Sequence[str], people: Sequence[str]) -> list[str]:
     """Pools the small groups. If they are still too few, they join the next smallest.
 
     Left out instead, they could be worked out by taking the others from the total.
+    A person of "" is in none of the groups' figures, and so hides nobody.
     """
-    pairs = set(zip(groups, people, strict=True))
-    sizes = Counter(group for group, _ in pairs)
+    pairs = {pair for pair in zip(groups, people, strict=True) if pair[1] != ""}
+    sizes = dict.fromkeys(groups, 0) | Counter(group for group, _ in pairs)
     small, name = {g for g, size in sizes.items() if size < FEWEST_IN_A_GROUP}, "(small groups)"
     pooled = len({person for group, person in pairs if group in small})
-    if 0 < pooled < FEWEST_IN_A_GROUP and (large := sizes.keys() - small):
+    if small and pooled < FEWEST_IN_A_GROUP and (large := sizes.keys() - small):
         host = min(large, key=lambda group: (sizes[group], group))
         small, name = small | {host}, f"{host}, with smaller groups"
     return [name if group in small else group for group in groups]

@@ -10,10 +10,11 @@ import json
 import math
 import zipfile
 import zlib
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from rosacea.core.results import CLASSES
 from rosacea.core.version import __version__
 from rosacea.datasets.dataset import Dataset
 from rosacea.datasets.tables import by_content
+from rosacea.evaluation.groups import FEWEST_IN_A_GROUP
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.evaluation.study import Run
 from rosacea.methods.base import Method
@@ -37,6 +39,7 @@ FORMAT = 3
 
 def to_zip(run: Run, checks: Mapping[str, Any] | None = None) -> bytes:
     """`checks` are the figures of a report's audit and data health."""
+    run = replace(run, study=replace(run.study, by=_safe_together(run)))
     study, model, data = run.study, run.study.finished_model, anonymous(run)
     method = study.subject if isinstance(study.subject, Method) else None
     details = {
@@ -60,14 +63,9 @@ def to_zip(run: Run, checks: Mapping[str, Any] | None = None) -> bytes:
         "checks": checks or {},
         "results": figures(run),
     }
-    names = {
-        ours.name: theirs.name for ours, theirs in zip(run.data.cases, data.cases, strict=True)
-    }
-    rows = [
-        row | {"file": names[row["file"]]}
-        for e in run.evaluations.values()
-        for row in e.photos.rows()
-    ]
+    names = _by_content(run.data)
+    rows = [row for each in run.evaluations.values() for row in each.photos.rows()]
+    rows = sorted((row | {"file": names[row["file"]]} for row in rows), key=lambda row: row["file"])
     contents = {
         "run.json": json.dumps(details, indent=2, default=lambda number: number.item()).encode(),
         "cases.csv": tables.to_csv(rows),
@@ -79,19 +77,46 @@ def to_zip(run: Run, checks: Mapping[str, Any] | None = None) -> bytes:
 
 
 def anonymous(run: Run) -> Dataset:
-    """The run's data, with photos by content, people by number, and groups as they are shown."""
+    """The run's data, with photos by content, people by number, and groups as they are shown.
+
+    It is in order of content, since the order of the files' names may be that of the surnames.
+    """
+    names, groups, people = _by_content(run.data), _shown_groups(run), dict[str, str]()
+    cases = [
+        replace(
+            case,
+            name=names[case.name],
+            person=people.setdefault(case.person, f"person {len(people) + 1}"),
+            groups=groups.get(case.name, {}),
+        )
+        for case in sorted(run.data.cases, key=lambda case: names[case.name])
+    ]
+    return replace(run.data, cases=tuple(cases))
+
+
+def _by_content(data: Dataset) -> dict[str, str]:
+    places = defaultdict[str, Iterator[int]](count)
+    return {case.name: by_content(case.digest, next(places[case.digest])) for case in data.cases}
+
+
+def _shown_groups(run: Run) -> dict[str, dict[str, str]]:
     groups: dict[str, dict[str, str]] = {}
     for column in run.study.by:
         for group, members in run.evaluation.by(column, for_sharing=True).items():
             for case in members.photos.cases:
                 groups.setdefault(case.name, {})[column] = group
-    files, people, cases = Counter[str](), dict[str, str](), []
-    for case in run.data.cases:
-        name, shown = by_content(case.digest, files[case.digest]), groups.get(case.name, {})
-        person = people.setdefault(case.person, f"person {len(people) + 1}")
-        cases.append(replace(case, name=name, person=person, groups=shown))
-        files[case.digest] += 1
-    return replace(run.data, cases=tuple(cases))
+    return groups
+
+
+def _safe_together(run: Run) -> tuple[str, ...]:
+    """The columns that a row can hold. Together, several large groups may single a person out."""
+    groups, safe = _shown_groups(run), tuple[str, ...]()
+    for column in run.study.by:
+        cases = run.evaluation.photos.cases
+        people = {(c.person, *(groups[c.name][each] for each in (*safe, column))) for c in cases}
+        if not safe or min(Counter(each[1:] for each in people).values()) >= FEWEST_IN_A_GROUP:
+            safe += (column,)
+    return safe
 
 
 def figures(run: Run) -> dict[str, Any]:

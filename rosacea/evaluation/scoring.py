@@ -167,7 +167,7 @@ class Evaluation(Brief):
             return {k: e.by_person() for k, e in self.of_photos.by(column, for_sharing).items()}
         values = groups.of(column, [case.groups.get(column, "") for case in self.cases])
         if for_sharing:
-            values = groups.hiding(values, [case.person for case in self.cases])
+            values = groups.hiding(values, [c.person * (c.label <= ROSACEA) for c in self.cases])
         members: dict[str, list[Case]] = {}
         for value, case in zip(values, self.cases, strict=True):
             members.setdefault(value, []).append(case)

@@ -32,6 +32,8 @@ class Estimator(Method):
     parameters: Mapping[str, Any]
     path: str = ""
     """The dotted name of its class, if it was asked for by name."""
+    in_name_order: bool = False
+    """Runs of formats 1 and 2 were fitted so. In order of content, no name changes a fit."""
 
     @classmethod
     def named(cls, path: str, parameters: Mapping[str, Any]) -> "Estimator":
@@ -63,6 +65,7 @@ class Estimator(Method):
 
         data = data.with_classes(CLASSES)
         train = data.require("train")
+        train = train if self.in_name_order else sorted(train, key=lambda case: case.digest)
         every = measure(train, workspace)
         usable = [not each.fault for each in every]
         cases = list(compress(train, usable))

@@ -92,7 +92,7 @@ def among(prints: Sequence[Print], known: Sequence[str]) -> np.ndarray:
         agreement = sum(abs(ours @ theirs) for ours, theirs in zip(groups, signs, strict=True))
         # Against its own signs, a vector gives the sum of its sizes.
         best += [np.max(agreement, axis=1).reshape(-1, 2) / (abs(vectors).sum(axis=2) + 1e-3)]
-    return (np.concatenate(best) > (SAME_FACE, SAME_FRAME)).any(axis=1)
+    return np.asarray((np.concatenate(best) > (SAME_FACE, SAME_FRAME)).any(axis=1))
 
 
 def sampled(image: Image.Image, place: Place, side: int) -> Image.Image:

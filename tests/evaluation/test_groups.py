@@ -15,7 +15,7 @@ from rosacea.evaluation import groups
             ["2024-01-01", "2024-01-01", "2024-03-15"],
         ),
         ("seen", [f"202401{day:02}" for day in range(1, 29)], ["2024-01"] * 28),
-        ("sex", ["female", "Female", "female", "n/a", ""], ["female"] * 3 + ["(none)"] * 2),
+        ("sex", ["female", "Female", "female", "n/a", ""], ["Female"] * 3 + ["(none)"] * 2),
         ("grade", ["1", "1.0", "01", "none"], ["1", "1", "1", "none"]),
         (
             "weight",
@@ -44,3 +44,8 @@ def test_no_shared_group_is_small_or_can_be_worked_out(cells, expected):
 
 def test_a_group_is_as_large_as_its_people_and_not_its_photos():
     assert set(groups.hiding(["a"] * 9, ["ann", "bo", "cy"] * 3)) == {"(small groups)"}
+
+
+def test_a_person_who_is_in_no_figure_hides_nobody():
+    shown = groups.hiding(list("aaaaabbbbb"), [*"vwxy", "", *"12345"])
+    assert set(shown) == {"b, with smaller groups"}

@@ -103,6 +103,27 @@ def test_only_the_private_folder_names_a_file_or_a_patient(options, command, tmp
     assert command("replay", photos / "out", photos)[0] == 0
 
 
+def test_a_runs_rows_tell_nothing_by_their_order_or_by_several_columns(tmp_path, measured):
+    def saved_run(names):
+        lines = [
+            f"{name}.jpg,{demo().classes[case.label]},{('train', 'test')[n % 2]},{n // 2 % 2},{n // 2 % 3}"
+            for n, (name, case) in enumerate(zip(names, CASES, strict=True))
+        ]
+        files = {f"{name}.jpg": case.photo for name, case in zip(names, CASES, strict=True)}
+        table = "\n".join(["file,label,split,sex,site", *lines]).encode()
+        folder = write_files(tmp_path / names[0], files | {"a.csv": table})
+        data = rosacea.load_data(folder, workspace=measured)
+        run = makers.ran(
+            method("sklearn.ensemble.RandomForestClassifier"), data, measured, by=("sex", "site")
+        )
+        return record.read(record.to_zip(run), "")
+
+    names = [f"{n:02}" for n in range(32)]
+    first, second = saved_run(names), saved_run(names[::-1])
+    assert (first.labels, first.cases) == (second.labels, second.cases)
+    assert first.labels.splitlines()[0] == b"file,label,split,person,sex"
+
+
 def test_a_replay_needs_no_option_and_says_when_labels_have_changed(command, tmp_path):
     lines = [f"{n}.png,{n % 2},{n // 2}" for n in range(24)]
     files = {f"{n}.png": makers.saved(makers.noise(n)) for n in range(24)}

@@ -89,8 +89,9 @@ def test_a_downloaded_run():
         split: (each["photos"], each["left_out"], each["synthetic"])
         for split, each in found["results"].items()
     } == {"val": (6, 1, True), "test": (14, 1, True)}
-    assert [row["split"] for row in cases] == SPLITS[20:]
-    assert [row["label"] for row in labels] == ["normal", "rosacea"] * 20
+    ordered = sorted(DATA.cases, key=lambda case: case.digest)
+    assert [row["split"] for row in cases] == [c.split for c in ordered if c.split != "train"]
+    assert [row["label"] for row in labels] == [DATA.classes[case.label] for case in ordered]
 
 
 def test_a_comparison_tests_each_method_against_the_papers():

@@ -84,7 +84,8 @@ def _ask(lab: Lab, key: str) -> None:
 def _answer(question: Question) -> str | None:
     if len(question.answers) == 1:
         return question.answers[0] if st.checkbox(shell.plain(question.text)) else None
-    words = {"": "None does", question.name: "a class of its own" * (question.choice == "classes")}
+    own = question.name if question.choice == "classes" else None
+    words = {"": "None does", own: "a class of its own"}
     return st.radio(
         shell.plain(question.text),
         question.answers,
