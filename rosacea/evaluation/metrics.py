@@ -37,6 +37,13 @@ People = Sequence[Hashable] | np.ndarray
 """The person in each photo."""
 
 
+OUT_OF_FOLD = 2
+"""Cross-validation's results vary up to this many times as much as those of new photos would.
+
+Each photo also trains the models that judge the others, so their errors go together.
+"""
+
+
 def independent(people: People) -> float:
     """How many independent photos these are worth, if one person's all fare alike (Kish 1965).
 
@@ -46,24 +53,31 @@ def independent(people: People) -> float:
     return float(sizes.sum() ** 2 / (sizes**2).sum())
 
 
-def proportion(count: int, total: int, people: People | None = None) -> Estimate | None:
-    """Wilson's score interval. Without `people`, each photo is of another person."""
+def proportion(
+    count: int, total: int, people: People | None = None, effect: float = 1
+) -> Estimate | None:
+    """Wilson's score interval. Without `people`, each photo is of another person.
+
+    Here and below, the sample size is divided by the design `effect`.
+    """
     if not total:
         return None
-    value, n = count / total, total if people is None else independent(people)
+    value, n = count / total, (total if people is None else independent(people)) / effect
     middle = (value * n + Z**2 / 2) / (n + Z**2)
     reach = Z * (value * (1 - value) * n + Z**2 / 4) ** 0.5 / (n + Z**2)
     return Estimate(value, min(max(middle - reach, 0), value), max(min(middle + reach, 1), value))
 
 
-def share(members: Sequence[bool] | np.ndarray, people: People) -> Estimate | None:
+def share(
+    members: Sequence[bool] | np.ndarray, people: People, effect: float = 1
+) -> Estimate | None:
     """The share of photos for which something holds."""
-    return proportion(int(np.sum(members)), len(members), people)
+    return proportion(int(np.sum(members)), len(members), people, effect)
 
 
-def f1(hits: int, errors: int, people: People | None = None) -> Estimate | None:
+def f1(hits: int, errors: int, people: People | None = None, effect: float = 1) -> Estimate | None:
     """F1 and its interval are 2J / (1 + J), for J the share of hits among hits and errors."""
-    jaccard = proportion(hits, hits + errors, people)
+    jaccard = proportion(hits, hits + errors, people, effect)
     return Estimate(*(2 * j / (1 + j) for j in jaccard)) if jaccard else None
 
 
@@ -78,7 +92,9 @@ def predictive_value(right: Estimate, wrong: Estimate, prevalence: float) -> Est
     return Estimate(*(a * prevalence / (a * prevalence + b * (1 - prevalence)) for a, b in pairs))
 
 
-def auc(labels: np.ndarray, scores: np.ndarray, people: People | None = None) -> Estimate | None:
+def auc(
+    labels: np.ndarray, scores: np.ndarray, people: People | None = None, effect: float = 1
+) -> Estimate | None:
     """The area under the ROC curve, with Newcombe's score interval, which holds up at 1."""
     normal, rosacea = np.sort(scores[labels == NORMAL]), scores[labels == ROSACEA]
     if not (len(normal) and len(rosacea)):
@@ -86,7 +102,7 @@ def auc(labels: np.ndarray, scores: np.ndarray, people: People | None = None) ->
     below = sum(np.searchsorted(normal, rosacea, side).sum() for side in ("left", "right"))
     value = float(below / 2 / len(normal) / len(rosacea))
     who = np.arange(len(labels)) if people is None else np.asarray(people)
-    m, n = (independent(who[labels == label]) for label in (NORMAL, ROSACEA))
+    m, n = (max(independent(who[labels == label]) / effect, 1) for label in (NORMAL, ROSACEA))
     a = np.append(np.linspace(0, 1, 2001), value)
     others = (m + n) / 2 - 1
     variance = a * (1 - a) * (1 + others * ((1 - a) / (2 - a) + a / (1 + a))) / (m * n)

@@ -44,6 +44,7 @@ class Evaluation(Brief):
     skipped: Skipped = field(default_factory=Skipped)
     cards: Mapping[str, Card] = field(default_factory=dict)
     """For each person, the card of the model that judged them. It holds the rule."""
+    design_effect: float = 1
     of_photos: "Evaluation | None" = None
     """Where each case stands for a person: the results of their photos."""
 
@@ -139,16 +140,16 @@ class Evaluation(Brief):
         cleared, flagged = (outcomes == verdict for verdict in VERDICTS)
 
         def share(members: np.ndarray, among: np.ndarray) -> Estimate | None:
-            return metrics.share(members[among], people[among])
+            return metrics.share(members[among], people[among], self.design_effect)
 
         hits, either = int(np.sum(flagged & rosacea)), flagged | rosacea
         return {
             "accuracy": share(self.right, normal | rosacea),
             "recall": share(flagged, rosacea),
             "precision": share(rosacea, flagged),
-            "f1": metrics.f1(hits, int(either.sum()) - hits, people[either]),
+            "f1": metrics.f1(hits, int(either.sum()) - hits, people[either], self.design_effect),
             "specificity": share(cleared, normal),
-            "auc": metrics.auc(*self.scored, people[usable]),
+            "auc": metrics.auc(*self.scored, people[usable], self.design_effect),
             "false_alarm_rate": share(flagged, normal),
             "false_clear_rate": share(cleared, rosacea),
         }

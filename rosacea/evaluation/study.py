@@ -16,6 +16,7 @@ from rosacea.core.results import Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import SPLITS, Case, Dataset, Edit, people_by_class
 from rosacea.datasets.folds import folds, with_validation
+from rosacea.evaluation import metrics
 from rosacea.evaluation.scoring import Evaluation
 from rosacea.evaluation.selection import NothingFair, Skipped, fair_cases
 from rosacea.evaluation.targets import Target
@@ -248,4 +249,5 @@ def _cross_validated(
     if not cases:
         raise NothingFair(data, OUT_OF_FOLD, total)
     scored = [results[case.name] for case in cases]
-    return model, replace(Evaluation.of(data, cases, scored, total, model.card), cards=cards)
+    pooled = Evaluation.of(data, cases, scored, total, model.card)
+    return model, replace(pooled, cards=cards, design_effect=metrics.OUT_OF_FOLD)

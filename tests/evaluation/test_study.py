@@ -67,6 +67,16 @@ def test_cross_validation_judges_no_photo_by_itself_and_spares_the_test_split():
     assert [step[1:] for step in steps if step[0] == "Cross-validating"] == [(0, 3), (1, 3), (2, 3)]
 
 
+def test_the_intervals_of_cross_validation_hold_on_arbitrary_labels():
+    photos, random = [noise(n, 4) for n in range(60)], np.random.default_rng(0)
+    workspace, held = Workspace(workers=1), []
+    for _ in range(300):
+        data = dataset(photos, random.permutation(60) % 2, ["train"] * 60)
+        found = makers.ran(method("pca", size=4), data, workspace, folds=5).evaluation.metrics
+        held.append([found[name].low < 0.5 < found[name].high for name in ("auc", "accuracy")])
+    assert (np.mean(held, axis=0) > 0.94).all()
+
+
 def test_more_folds_than_people_are_refused_with_the_most_that_fit():
     with pytest.raises(RosaceaError, match=r"50 folds need 50 people .* at most 13"):
         rosacea.evaluate(PAPER, DATA, folds=50)

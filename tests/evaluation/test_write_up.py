@@ -84,6 +84,8 @@ SHAPES = {
         {
             "splits": "80 photos were dealt into 4 folds, by person and by class. "
             "The 20 test photos, its own, were not used.",
+            "intervals": USUAL["intervals"]
+            + " It was halved, since the folds share their training photos.",
             "fit": "It was fitted to the other folds, for each fold, with no resampling "
             "of classes.",
             "scored": "It was evaluated on the held-out folds: 40 normal (40 people), 40 "
