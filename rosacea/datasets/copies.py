@@ -53,7 +53,12 @@ def linked(cases: Sequence[Case], workspace: Workspace) -> list[Case]:
 
 def _name_parts(name: str) -> tuple[str, ...]:
     """One for "P-007" and "p7", and one for "007" and a spreadsheet's "7.0"."""
-    parts = re.findall(r"\d+|[^\W\d_]+", re.sub(r"(?<=\d)[.,]00?$", "", name.casefold()))
+    name = re.sub(r"(?<=\d)[.,]00?$", "", name.casefold())
+    # A long number may be typed in groups of digits, or not.
+    name = (
+        re.sub(r"(?<=\d)[\s.,/-]+(?=\d{3})", "", name) if len(re.findall(r"\d", name)) > 5 else name
+    )
+    parts = re.findall(r"\d+|[^\W\d_]+", name)
     return tuple(part.lstrip("0") for part in parts) or tuple(name)
 
 

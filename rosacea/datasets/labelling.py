@@ -95,7 +95,7 @@ def label(index: Index, tables: Sequence[Table], choices: Choices, needed: bool)
             "",
             classes.index(labels[key]) if key in labels else UNLABELLED,
             splits.get(key, ""),
-            people.get(key, "").casefold(),
+            people.get(key, ""),
             {heading: cell for heading, cell in row.groups.items() if heading != split_column},
             listed_as=row.cells.get("file", ""),
         )
@@ -162,11 +162,11 @@ def _names_people(heading: str, column: Column, labels: Mapping[str, str]) -> bo
 
 
 def _somebody(people: Column) -> Column:
-    """Without what stands for nobody, such as "n.a.", or any words among numbered people."""
-    distinct = {name for name in people.values() if not names.is_missing(name)}
-    numbered = {name for name in distinct if re.search(r"\d", name)}
-    named = numbered if len(numbered) >= 0.8 * len(distinct) else distinct
-    return {key: name for key, name in people.items() if name in named}
+    """Without what stands for nobody: "n.a.", or words that outdo every numbered person."""
+    sizes = Counter(name for name in people.values() if not names.is_missing(name))
+    numbered = [size for name, size in sizes.items() if re.search(r"\d", name)]
+    most = max([*numbered, 2]) if len(numbered) >= 0.8 * len(sizes) else len(people)
+    return {key: name for key, name in people.items() if 0 < sizes[name] <= most}
 
 
 def _rows_by_photo(tables: Sequence[Table], index: Index) -> tuple[dict[str, Row], dict[str, str]]:

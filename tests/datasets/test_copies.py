@@ -147,7 +147,9 @@ def test_screenshots_of_one_layout_are_as_many_people_as_they_show():
         ("P-01|p1|P 001|p2", 2),
         ("1-12|11-2|112|0", 4),
         ("n.a.|n.a.|not recorded|Not recorded", 4),
-        ("keine Angabe|keine Angabe|1|2|3|4|5", 7),
+        ("keine Angabe|keine Angabe|keine Angabe|1|2|3|4|5", 8),
+        ("Okonkwo|Okonkwo|1|2|3|4|5", 6),
+        ("943 476 5919|9434765919|943-476-5919", 1),
         ("Ann|ann|Nan Lee|Nan Lee", 2),
     ],
 )
