@@ -112,7 +112,9 @@ def audit(args: Namespace) -> None:
 
 def report(args: Namespace) -> None:
     page = api.report(folder=args.output, faces=args.faces, **_study(args))
-    print(printable(f"Wrote {page}. Send any file beside it, but not the folder private."))
+    print(printable(f"Wrote {page}. Do not send the folder private, which names your files."))
+    if args.faces:
+        print("The report shows faces. Send it only with those people's consent.")
 
 
 def replay(args: Namespace) -> int:

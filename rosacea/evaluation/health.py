@@ -59,6 +59,8 @@ def health(data: Dataset, workspace: Workspace) -> Health:
             if len({*map(differing, each)} - {UNLABELLED}) > 1
         ]
 
+    # Where others have labels, every other command leaves these out.
+    unlabelled = {case.name: "has no label" for case in data.cases if case.label == UNLABELLED}
     measured = zip(data.cases, measure(data.cases, workspace), strict=True)
     return Health(
         counts=data.counts(),
@@ -67,5 +69,7 @@ def health(data: Dataset, workspace: Workspace) -> Health:
         leaks=sets(lambda case: case.person, lambda case: case.split),
         label_conflicts=sets(lambda case: case.picture, lambda case: case.label),
         unusable={case.name: str(each.fault) for case, each in measured if each.fault},
-        left_out=dict(data.left_out),
+        left_out={**data.left_out, **unlabelled}
+        if len(unlabelled) < len(data.cases)
+        else dict(data.left_out),
     )

@@ -11,7 +11,7 @@ from rosacea.core.results import CLASSES, NORMAL, ROSACEA, Outcome
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.evaluation.scoring import Evaluation
-from rosacea.evaluation.selection import fair_cases
+from rosacea.evaluation.selection import Skipped, fair_cases
 from rosacea.methods.fitted import at_threshold
 from rosacea.modelfile.model import Model
 
@@ -71,7 +71,7 @@ class Target:
         where = f"usable {CLASSES[label]} {found.units} in the val split of {data.name}"
         if self.strict and usable:
             self._require_enough(
-                len({case.person for case, _ in usable}), CLASSES[label], data.name
+                len({case.person for case, _ in usable}), CLASSES[label], data.name, skipped
             )
         if not usable:
             raise RosaceaError(f"There are no {where}.")
@@ -85,7 +85,7 @@ class Target:
         met = f"{np.sum(sign * able > cut)} of the {len(usable)} {where}"
         return at_threshold(model, sign * cut, f"chosen for {self}: it is right on {met}", cases)
 
-    def _require_enough(self, people: int, name: str, data: str) -> None:
+    def _require_enough(self, people: int, name: str, data: str, skipped: Skipped) -> None:
         """Even with no miss, n people show at most 0.05^(1/n): the exact one-sided 95% bound."""
         if self.value <= (most := 0.05 ** (1 / people)):
             return
@@ -96,7 +96,8 @@ class Target:
         )
         raise RosaceaError(
             f"The val split of {data} has {people} people with usable {name} photos, too few to "
-            f"show {self}. {needs}. These can show at most {math.floor(100 * most)}%.",
+            f"show {self}. {needs}. These can show at most {math.floor(100 * most)}%. "
+            f"{skipped}".strip(),
             python="Aim lower, put more people in val, or give a threshold.",
             command="Aim lower, put more people in val, or give --threshold.",
             page="Aim lower, or keep a threshold that you have tried.",

@@ -161,6 +161,12 @@ def test_health_needs_no_labels(command, tmp_path):
     assert sum(each["unlabelled"] for each in found["counts"].values()) == 2
 
 
+def test_health_names_the_photos_that_lack_a_label_where_others_have_one(command, tmp_path):
+    files = {"1.png": PHOTOS[0], "2.png": PHOTOS[1], "a.csv": b"file,label\n1,normal\n2,?"}
+    found = json.loads(command("health", write_files(tmp_path, files), "--json")[1])
+    assert found["left_out"] == {"2.png": "has no label"}
+
+
 def test_features_ask_where_only_some_class_names_are_known(tmp_path):
     write_files(tmp_path, {"normal/1.png": PHOTOS[0], "cases/2.png": PHOTOS[1]})
     with pytest.raises(Unsure, match="'cases'"):

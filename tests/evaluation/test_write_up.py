@@ -150,7 +150,8 @@ SHAPES = {
         {
             "data": "The data set was made up, with these photos: 48 normal (48 people), "
             "49 rosacea (49 people), 3 acne (3 people).",
-            "fit": USUAL["fit"].replace("30 normal", "29 normal"),
+            "fit": USUAL["fit"].replace("30 normal", "29 normal")
+            + " It left out 1, as unusable or of a class that it does not learn.",
             "scored": "It was evaluated on the test set: 9 normal (9 people), 9 rosacea "
             "(9 people), 2 acne (2 people).",
             "controls": "Those figures leave out the 2 of further classes. With them among the "
