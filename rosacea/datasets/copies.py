@@ -24,8 +24,12 @@ STANDS_OUT = 0.15
 SIDE = 128
 STEPS = (2.5, 2.5, 1.2, 1.2, 1)
 """The blur at each step of the fit, in pixels: coarse first, so that it can start a little off."""
-SAME_DETAIL = 0.88
-"""On the development photos, copies reach 0.9, and strangers stay under 0.6."""
+SAME_DETAIL = (0.93, 0.87)
+"""What the fine detail of a copy reaches: in any case, and where its print is very alike too.
+
+Strangers stay under 0.7. Blends that share most of their faces reach 0.91, with weak prints.
+"""
+_CORNERS = np.hypot(*np.indices((SIDE, SIDE)) / SIDE - 0.5) > 0.5
 _MIRROR = np.array([[-1, 0, 0], [0, 1, 0], [1, 0, 1]])
 _ROBOFLOW = re.compile(r"([^/]*)\.rf\.[0-9a-f]{32}\.\w+$")
 """Roboflow's augmented copies of a photo differ only in this ending."""
@@ -122,13 +126,15 @@ def _compared(first: Case, second: Case, parts: list[int]) -> bool:
     ours, theirs = first.print, second.print
     assert ours and theirs
     # Only the face counts where there is one, since strangers can share a layout or a studio.
-    place = ours.places[0 if ours.has_face else 1]
+    region = 0 if ours.has_face else 1
+    place = ours.places[region]
+    alike = float(ours.vectors[region] @ theirs.vectors[region]) > WORTH_A_LOOK[region][1]
     target = np.asarray(prints.sampled(_grey(first, place), place, SIDE))
     for part in parts:
         relative = _square(place) @ np.linalg.inv(_square(ours.places[part]))
         starts = [relative @ turn @ theirs.places[part] for turn in (np.eye(3), _MIRROR)]
         moving = _grey(second, starts[0])
-        if any(_likeness(target, moving, start) > SAME_DETAIL for start in starts):
+        if any(_likeness(target, moving, start) > SAME_DETAIL[alike] for start in starts):
             return True
     return False
 
@@ -165,12 +171,13 @@ def _likeness(target: np.ndarray, moving: Image.Image, place: Place) -> float:
     # Strong edges, which any two faces share, would otherwise outweigh the grain of the skin.
     a, b = (each / np.sqrt(blurred(each**2, 4) + 0.05) for each in (a, b))
     correlation = (a * b).sum() / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9)
-    return float(correlation) if shared.mean() > 0.4 else 0.0
+    return float(correlation) if shared.mean() > 0.25 else 0.0
 
 
 def _detail(a: np.ndarray, b: np.ndarray, fine: float, coarse: float) -> tuple[np.ndarray, ...]:
     """Both pictures' detail between two blurs, at one strength, and where both have pixels."""
-    shared = ~np.isnan(a + b)
+    # In the corners, and near the edge of one, the other may have a border.
+    shared = blurred(np.isnan(a + b) | _CORNERS, 2) < 0.02
     covered = {sigma: blurred(shared, sigma) + 1e-6 for sigma in (fine, coarse)}
     bands = []
     for picture in (np.where(shared, each, 0) for each in (a, b)):

@@ -128,6 +128,17 @@ def test_a_models_unusable_training_photos_are_seen_too():
     assert scored(rosacea.evaluate(model, loaded(files | wall))) == {"normal/12.jpg"}
 
 
+def test_a_tight_face_is_known_when_it_is_turned_and_then_framed():
+    tight = [face.crop((52, 60, 204, 214)).resize((300, 300)) for face in FACES[:6]]
+    framed = [ImageOps.expand(face.rotate(6, Image.BICUBIC), 90, "white") for face in tight]
+    files = {
+        f"normal/{n:02}.jpg": saved(each, "JPEG", quality=90)
+        for n, each in enumerate(tight + framed)
+    }
+    people = [case.person for case in loaded(files).cases]
+    assert (people[:6], len(set(people))) == (people[6:], 6)
+
+
 def test_screenshots_of_one_layout_are_as_many_people_as_they_show():
     def screenshot(face):
         screen = Image.fromarray(resized(noise(0, 60), 700, 1100))
