@@ -17,7 +17,7 @@ _AMOUNT, _CODE = r"(\b|_)(age|year)", r"(\b|_)(site|cent(er|re)|clinic|hospital|
 
 def of(heading: str, cells: Sequence[str]) -> list[str]:
     """Each cell's group. Letter case, spaces and a spreadsheet's ".0" make no difference."""
-    counts = set(cell for cell in cells if cell.casefold() == "none" or not names.is_missing(cell))
+    counts = {cell for cell in cells if cell.casefold() == "none" or not names.is_missing(cell)}
     dates = {cell: found.groups()[:3] for cell in counts if (found := re.fullmatch(_DATE, cell))}
     numbers = {c: float(c.replace(",", ".")) for c in counts if re.fullmatch(_NUMBER, c)}
     values = set(numbers.values())

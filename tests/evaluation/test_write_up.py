@@ -104,7 +104,7 @@ SHAPES = {
         | {
             "splits": "Its own splits were scored together.",
             "rule": "A score above +2 was called rosacea, a threshold set by "
-            "hand.{NOT_PROBABILITY}",
+            f"hand.{NOT_PROBABILITY}",
         },
         [100] * 5,
     ),
