@@ -106,7 +106,8 @@ def test_only_the_private_folder_names_a_file_or_a_patient(options, command, tmp
 def test_a_runs_rows_tell_nothing_by_their_order_or_by_several_columns(tmp_path, measured):
     def saved_run(names):
         lines = [
-            f"{name}.jpg,{demo().classes[case.label]},{('train', 'test')[n % 2]},{n // 2 % 2},{n // 2 % 3}"
+            f"{name}.jpg,{demo().classes[case.label]},{('train', 'test')[n % 2]},"
+            f"{n // 2 % 2},{n // 2 % 3}"
             for n, (name, case) in enumerate(zip(names, CASES, strict=True))
         ]
         files = {f"{name}.jpg": case.photo for name, case in zip(names, CASES, strict=True)}
