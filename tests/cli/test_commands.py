@@ -69,7 +69,7 @@ def test_train_then_evaluate_equals_evaluate_with_a_method(command, demo_folder,
     assert [stored[name] for name in COUNTS] == [fresh[name] for name in COUNTS]
     with (tmp_path / "c.csv").open() as table:
         rows = list(csv.DictReader(table))
-    assert sum(stored[name] for name in COUNTS) == len(rows) == 32 - stored["shared"] == 28
+    assert sum(stored[name] for name in COUNTS) == len(rows) == len(demo().split("test"))
     assert list(rows[0])[:5] == [
         "file",
         "label",

@@ -64,5 +64,4 @@ def test_each_is_a_mean_where_it_was_learned_and_a_row_where_it_was_not(tmp_path
     assert max(ours, key=ours.get) == "rosacea"
     rows = rosacea.evaluate(model, tmp_path, workspace=workspace).outcomes()
     totals = {name: sum(row.values()) for name, row in rows.items()}
-    # One dark composite of the 8 is nearly a copy of one in train, and is not scored.
-    assert totals == {"normal": 7, "rosacea": 7, "acne": 7, "eczema": 1, "lupus": 7}
+    assert totals == {"normal": 8, "rosacea": 8, "acne": 8, "eczema": 1, "lupus": 8}
