@@ -175,6 +175,7 @@ def test_compare_gives_the_papers_tables(data, command, tmp_path):
     assert {file.name for file in tmp_path.iterdir()} == {
         "tables.md",
         "tables.csv",
+        "differences.csv",
         "figure-1.png",
         "figure-2.png",
     }
