@@ -48,12 +48,15 @@ class Original:
             self._data = read(photo)
             photo = header(self._data)
         self._image = photo
+        self._size = photo.shape[1::-1] if isinstance(photo, np.ndarray) else photo.size
+        unread = self._data and getattr(photo, "tile", None)
+        self._is_jpeg = bool(unread) and getattr(photo, "format", None) == "JPEG"
 
     def reduction(self, max_side: int = MAX_SIDE) -> int:
         """The smallest power of two that brings it within this side. An array is never reduced."""
         if isinstance(self._image, np.ndarray):
             return 1
-        return 2 ** math.ceil(math.log2(max(max(self._image.size) / max_side, 1)))
+        return 2 ** math.ceil(math.log2(max(max(self._size) / max_side, 1)))
 
     def within(self, max_side: int = MAX_SIDE) -> np.ndarray:
         """The whole photo, reduced to fit this side."""
@@ -62,9 +65,7 @@ class Original:
     def memory(self, reduction: int) -> float:
         """About the bytes that one more call of `pixels` takes."""
         return (
-            0
-            if isinstance(self._image, np.ndarray)
-            else 4.5 * math.prod(self._image.size) / reduction**2
+            0 if isinstance(self._image, np.ndarray) else 4.5 * math.prod(self._size) / reduction**2
         )
 
     def pixels(self, reduction: int, part: Part = WHOLE) -> np.ndarray:
@@ -73,13 +74,12 @@ class Original:
         if isinstance(image, np.ndarray):
             return image
         try:
-            if self._data and image.format == "JPEG" and getattr(image, "tile", None):
-                # JPEG decodes at reduced size, so each size needs a decoder of its own.
-                full, image = image, header(self._data)
-                image.draft(
-                    None, (max(full.width // reduction, 1), max(full.height // reduction, 1))
-                )
-                reduction = max(reduction // round(max(full.size) / max(image.size)), 1)
+            if self._is_jpeg:
+                # JPEG decodes at reduced size, so each further size needs a decoder of its own.
+                image = image if getattr(image, "tile", None) else header(self._data)
+                width, height = (max(side // reduction, 1) for side in self._size)
+                image.draft(None, (width, height))
+                reduction = max(reduction // round(max(self._size) / max(image.size)), 1)
             return _upright_srgb(image, self._data, reduction, part)
         except Exception as error:  # Each decoder has its own exceptions for a broken file.
             raise PhotoError(Reason.DAMAGED_FILE) from error

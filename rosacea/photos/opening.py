@@ -46,7 +46,7 @@ def read(photo: PhotoFile) -> bytes:
     elif isinstance(photo, (str, os.PathLike, zipfile.Path)):
         try:
             with (photo if isinstance(photo, zipfile.Path) else Path(photo)).open("rb") as stream:
-                content = stream.read(MAX_BYTES + 1)
+                content = _from_start(stream)
         except Exception as error:  # An archive's member fails in its compressor's own way.
             raise PhotoError(Reason.UNREADABLE_FILE) from error
     else:
