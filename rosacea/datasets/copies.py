@@ -24,7 +24,7 @@ STANDS_OUT = 0.15
 SIDE = 128
 STEPS = (2.5, 2.5, 1.2, 1.2, 1)
 """The blur at each step of the fit, in pixels: coarse first, so that it can start a little off."""
-SAME_DETAIL = (0.93, 0.87)
+SAME_DETAIL, SAME_DETAIL_IF_ALIKE = 0.93, 0.87
 """What the fine detail of a copy reaches: in any case, and where its print is very alike too.
 
 Strangers stay under 0.7. Blends that share most of their faces reach 0.91, with weak prints.
@@ -129,12 +129,13 @@ def _compared(first: Case, second: Case, parts: list[int]) -> bool:
     region = 0 if ours.has_face else 1
     place = ours.places[region]
     alike = float(ours.vectors[region] @ theirs.vectors[region]) > WORTH_A_LOOK[region][1]
+    least = SAME_DETAIL_IF_ALIKE if alike else SAME_DETAIL
     target = np.asarray(prints.sampled(_grey(first, place), place, SIDE))
     for part in parts:
         relative = _square(place) @ np.linalg.inv(_square(ours.places[part]))
         starts = [relative @ turn @ theirs.places[part] for turn in (np.eye(3), _MIRROR)]
         moving = _grey(second, starts[0])
-        if any(_likeness(target, moving, start) > SAME_DETAIL[alike] for start in starts):
+        if any(_likeness(target, moving, start) > least for start in starts):
             return True
     return False
 
