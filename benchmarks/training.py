@@ -1,6 +1,7 @@
 """Training and evaluation, through the command and the API."""
 
 import itertools
+import os
 import time
 from collections import defaultdict
 from functools import partial
@@ -124,4 +125,7 @@ def copies(bench: Bench) -> None:
 
     for count in (1_000, 10_000, 100_000):
         list(Workspace().map("", stranger, range(made, made := count)))
-        _report(f"health, {count:,} photos", "health", folder.parent, "--json")
+        before = os.times()
+        _, memory, _ = command("health", folder.parent, "--json")
+        work = sum(os.times()[2:4]) - sum(before[2:4])
+        say(f"health, {count:,} photos", f"{work:.0f} s of processor time, {memory:.0f} MB")
