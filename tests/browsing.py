@@ -85,7 +85,7 @@ def visit(browser):
 def axe(npm, tmp_path_factory):
     """The serious faults that axe-core finds in the project's own markup."""
     folder = tmp_path_factory.mktemp("axe")
-    subprocess.run([npm, "pack", "--silent", "axe-core@4.14.1"], cwd=folder, check=True)
+    subprocess.run([npm, "pack", "--silent", "axe-core@4.14.2"], cwd=folder, check=True)
     with tarfile.open(next(folder.glob("*.tgz"))) as archive:
         source = archive.extractfile("package/axe.min.js").read().decode()
 

@@ -115,7 +115,7 @@ def nearest(vectors: np.ndarray, low: float, high: float) -> Iterator[tuple[int,
         block = vectors[start : start + step] @ vectors[: start + step].T
         block[:, start:] = np.tril(block[:, start:], -1)
         for row in np.flatnonzero(block.max(axis=1) > low).tolist():
-            alike = np.append(block[row], 0)
+            alike = np.pad(block[row], (0, 1))
             *best, third = np.argpartition(-alike, 2)[:3].tolist()
             least = np.clip(alike[third] + STANDS_OUT, low, high)
             yield from ((earlier, start + row) for earlier in best if alike[earlier] > least)
