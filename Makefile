@@ -1,9 +1,14 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 DATA ?= ../shared/data
+WORK ?= build/models
+JOBS ?= 2
+TAUGHT := tools/teaching/taught
+NETWORKS := 0 1 2 all
 SETUP := pyproject.toml requirements.txt requirements-dev.txt
 
 .PHONY: run test lint mutants words models benchmark
+.SECONDARY:
 
 run: .venv/.run
 	$(BIN)/rosacea app $(ARGS)
@@ -16,7 +21,7 @@ lint: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx --yes @biomejs/biome@2.6.12 lint --error-on-warnings rosacea/selfcheck/scripts rosacea/app/lab/views/*.js
+	npx --yes @biomejs/biome@2.6.13 lint --error-on-warnings rosacea/selfcheck/scripts rosacea/app/lab/views/*.js
 
 mutants: .venv/.test
 	$(BIN)/mutmut run
@@ -25,8 +30,27 @@ mutants: .venv/.test
 words: .venv/.run
 	$(BIN)/python -m tools.build.catalogues $(ARGS)
 
-models: .venv/.test
-	$(BIN)/python -m tools.build $(DATA)
+# Each stage leaves a file, so a build that was stopped goes on where it was.
+models: .venv/.models
+	$(MAKE) -j$(JOBS) $(NETWORKS:%=$(WORK)/examples-%.npz) $(NETWORKS:%=$(WORK)/graph-%.onnx)
+	$(BIN)/python -m tools.build $(DATA) $(WORK)
+
+$(WORK)/faces.pickle:
+	mkdir -p $(WORK) $(TAUGHT)
+	$(BIN)/python -m tools.build.networks
+	$(BIN)/python -m tools.teaching.faces $(DATA) $@
+
+# These are committed, so they are taught only where one has been deleted.
+$(TAUGHT)/skin-%.onnx: | $(WORK)/faces.pickle
+	$(BIN)/python -m tools.teaching.teach $| $* $(WORK)/skin-$*.pt
+	$(BIN)/python -m tools.teaching.finish $| $* $(WORK)/skin-$*.pt $@
+	rm $(WORK)/skin-$*.*
+
+$(WORK)/examples-%.npz: $(TAUGHT)/skin-%.onnx $(WORK)/faces.pickle $(wildcard tools/teaching/*.py)
+	$(BIN)/python -m tools.teaching.examples $(WORK)/faces.pickle $* $< $@
+
+$(WORK)/graph-%.onnx: $(TAUGHT)/skin-%.onnx $(wildcard tools/graph/*.py rosacea/classifier/*.py) | $(WORK)/faces.pickle
+	$(BIN)/python -m tools.build.graph $< $@
 
 benchmark: .venv/.test
 	$(BIN)/python -m benchmarks $(DATA) $(ARGS)
@@ -41,3 +65,7 @@ $(BIN)/python:
 .venv/.test: $(SETUP) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[deepface,dev]"
 	touch $@ .venv/.run
+
+.venv/.models: .venv/.test tools/requirements.txt
+	$(BIN)/python -m pip install --quiet --requirement tools/requirements.txt
+	touch $@

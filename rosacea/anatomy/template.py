@@ -32,11 +32,6 @@ def points() -> np.ndarray:
     return np.array(_shape()["points"])
 
 
-def mirror() -> np.ndarray:
-    """Each landmark's twin on the other side of the face, (468,)."""
-    return np.array(_shape()["mirror"])
-
-
 def places(side: int) -> tuple[np.ndarray, np.ndarray]:
     """Each pixel's distance from the midline, and its y."""
     y, x = (np.indices((side, side)) + 0.5) / side

@@ -4,22 +4,26 @@ import csv
 import hashlib
 from bisect import bisect
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from rosacea.core.results import LOOKALIKE, THREE_CLASSES
 from rosacea.datasets.dataset import Case, digest
-from rosacea.photos import prints
-from rosacea.photos.decoding import Original
+from rosacea.datasets.folds import assign_parts
 
 GENERATED = ("generated normal", "generated rosacea")
 LIGHTING = ("lighting", "lighting-more")
-ORDINARY = ("london", "portraits", "fairface", "bare-faces", *LIGHTING)
+STUDIO = ("london", "portraits", "bare-faces", *LIGHTING)
 REAL_ROSACEA = ("rosacea, atlas", "rosacea, web")
-LOOKALIKES = ("lookalikes", "lookalikes-more")
-FITTED = (*GENERATED, *ORDINARY, *REAL_ROSACEA, *LOOKALIKES)
-UNTOUCHED = ("paper/test/rosacea", "paper/test/normal", "fairface, set aside")
-"""Nothing is fitted, chosen or calibrated on these."""
+RASHES = ("acne", "other rashes")
+FOLDED = (*STUDIO, "freckles", *REAL_ROSACEA, *RASHES)
+"""Small sets. Each photo is judged by the one of `FOLDS` networks that never saw its person."""
+TAUGHT = (*GENERATED, "fairface, taught", *FOLDED)
+BAND, SET_ASIDE = "fairface, band", "fairface, set aside"
+UNTOUCHED = ("paper/test/rosacea", "paper/test/normal", SET_ASIDE)
+"""Nothing is taught, chosen or calibrated on these."""
+FOLDS = 3
+PINNED = "82b85857d630d3b36d57b300"
+"""Of the photos, people and groups that the shipped model is made from."""
 
 _LIGHTING_PEOPLE = (22, 42, 47, 69, 90)
 """The photo numbers at which dev/lighting moves on to another person (model-labelled)."""
@@ -34,14 +38,29 @@ _ATLAS_PEOPLE = (
 def read(root: Path) -> dict[str, list[Case]]:
     sets: dict[str, list[Case]] = {}
     for name, path, person, groups in _listed(root):
-        label = "rosacea" if "rosacea" in name else LOOKALIKE if name in LOOKALIKES else "normal"
+        label = "rosacea" if "rosacea" in name else LOOKALIKE if name in RASHES else "normal"
         file, content = path.relative_to(root).as_posix(), digest(path.read_bytes())
         case = Case(
             file, path, content, THREE_CLASSES.index(label), "train", person or file, groups
         )
-        known = prints.of(Original(path)) if name in FITTED else None
-        sets.setdefault(name, []).append(replace(case, print=known))
+        sets.setdefault(name, []).append(case)
     return sets
+
+
+def pinned(root: Path) -> dict[str, list[Case]]:
+    sets = read(root)
+    used = [(c.digest, c.person, c.groups) for name in (*TAUGHT, BAND) for c in sets.get(name, [])]
+    if (found := digest(repr(used).encode())) != PINNED:
+        raise SystemExit(f"{root} is not the pinned data. To build from it, set PINNED to {found}.")
+    return sets
+
+
+def fold_of_each_person(sets: dict[str, list[Case]]) -> dict[str, int]:
+    return {
+        case.person: fold
+        for name in FOLDED
+        for case, fold in zip(sets[name], assign_parts(sets[name], [1] * FOLDS), strict=True)
+    }
 
 
 def _listed(root: Path) -> Iterator[tuple[str, Path, str, dict[str, str]]]:
@@ -59,10 +78,12 @@ def _listed(root: Path) -> Iterator[tuple[str, Path, str, dict[str, str]]]:
         return next((same for same in _ATLAS_PEOPLE.split(", ") if photo in same), photo)
 
     for name, patterns in {
-        "generated normal": ("paper/train/normal/*", "paper/val/normal/*"),
-        "generated rosacea": ("paper/train/rosacea/*", "paper/val/rosacea/*"),
+        "generated normal": ("paper/train/normal/*",),
+        "generated rosacea": ("paper/train/rosacea/*",),
+        "paper/val/normal": ("paper/val/normal/*",),
+        "paper/val/rosacea": ("paper/val/rosacea/*",),
         "bare-faces": ("dev/bare-faces/*",),
-        "lookalikes": ("dev/lookalikes/*",),
+        "other rashes": ("dev/lookalikes/*",),
         "selfies, front": ("dev/selfies/*front*",),
         "selfies, side": ("dev/selfies/*side*",),
         "close-ups": ("dev/close-ups/*",),
@@ -82,8 +103,11 @@ def _listed(root: Path) -> Iterator[tuple[str, Path, str, dict[str, str]]]:
     for path, row in with_rows("dev/rosacea-more"):
         name = "rosacea, atlas" if row["source"] == "Dermnet.com" else "rosacea, web"
         yield name, path, row["person"] or in_atlas(f"b{path.stem}"), {}
-    for path, row in with_rows("dev/lookalikes-more"):
-        yield "lookalikes-more", path, row["person"], {}
+    for path, row in with_rows("dev/lookalikes-more") + with_rows("dev/acne-and-others"):
+        pigment = "freckles" in row["diagnosis"] or row["diagnosis"] == "melasma"
+        rash = "acne" if row["diagnosis"] == "acne" else "other rashes"
+        name = "freckles" if pigment else "doubtful rashes" if row["doubtful"] else rash
+        yield name, path, row["person"], {}
     for path, row in with_rows("open/london"):
         groups = {"sex": row["face_gender"], "ethnicity": row["face_eth"]}
         if row["face_age"].isdecimal():
@@ -98,7 +122,7 @@ def _listed(root: Path) -> Iterator[tuple[str, Path, str, dict[str, str]]]:
             "",
             {"sex": {"F": "female", "M": "male"}[row["sex"]], "born": decade},
         )
-    for path, row in with_rows("open/fairface"):
-        aside = hashlib.sha256(path.name.encode()).digest()[0] % 4 == 0
+    for path, row in with_rows("open/fairface") + with_rows("open/fairface-more"):
+        quarter = hashlib.sha256(path.name.encode()).digest()[0] % 4
         groups = {column: row[column] for column in ("sex", "age", "group")}
-        yield "fairface, set aside" if aside else "fairface", path, "", groups
+        yield {0: SET_ASIDE, 1: BAND}.get(quarter, "fairface, taught"), path, "", groups

@@ -1,0 +1,1 @@
+"""Teaches the skin network. Only `make models` runs this, and only this needs PyTorch."""
