@@ -1,4 +1,4 @@
-"""Converts MediaPipe's two face networks from TFLite to ONNX."""
+"""`python -m tools.build.networks` converts MediaPipe's two face networks from TFLite to ONNX."""
 
 import hashlib
 import subprocess
@@ -13,7 +13,10 @@ import onnx
 import tflite
 from onnx import TensorProto, helper, numpy_helper
 
+from rosacea.core.paths import MODELS
+
 WHEEL = "mediapipe==0.10.21"
+SMALL_KERNEL, LARGE_KERNEL = 200, 10_000
 NETWORKS = {
     "detector.onnx": (
         "mediapipe/modules/face_detection/face_detection_short_range.tflite",
@@ -40,7 +43,32 @@ def build(folder: Path) -> None:
                 source = wheel.read(member)
                 if hashlib.sha256(source).hexdigest() != sha256:
                     raise ValueError(f"{member} is not the pinned file")
-                onnx.save(_Converter(source).model(), folder / name)
+                onnx.save(shrunk(_Converter(source).model()), folder / name)
+
+
+def shrunk(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Keep a large kernel as bytes with a scale for each output, and any other at half precision.
+
+    onnxruntime widens them when it opens the file.
+    """
+    graph, widening = model.graph, []
+    for tensor in [*graph.initializer]:
+        name, kernel = tensor.name, numpy_helper.to_array(tensor)
+        if kernel.ndim != 4 or kernel.size < SMALL_KERNEL:
+            continue
+        small, wide = kernel.astype(np.float16), name
+        if kernel.size >= LARGE_KERNEL:
+            scales = abs(kernel).max(axis=(1, 2, 3), keepdims=True) / 127 + np.float32(1e-12)
+            small, wide = (kernel / scales).round().astype(np.int8), f"{name}_steps"
+            graph.initializer.append(numpy_helper.from_array(scales, f"{name}_scales"))
+        tensor.CopyFrom(numpy_helper.from_array(small, f"{name}_small"))
+        widening.append(helper.make_node("Cast", [tensor.name], [wide], to=TensorProto.FLOAT))
+        if wide != name:
+            widening.append(helper.make_node("Mul", [wide, f"{name}_scales"], [name]))
+    nodes = [*widening, *graph.node]
+    del graph.node[:]
+    graph.node.extend(nodes)
+    return model
 
 
 def write_products(folder: Path) -> None:
@@ -55,7 +83,7 @@ def write_products(folder: Path) -> None:
 
 
 class _Converter:
-    """Rewrites one network channels-first with a free batch size. Weights stay float16."""
+    """Rewrites one network channels-first with a free batch size."""
 
     def __init__(self, source: bytes) -> None:
         self.source = tflite.Model.GetRootAsModel(source)
@@ -136,9 +164,7 @@ class _Converter:
         return name
 
     def weight(self, value: np.ndarray) -> str:
-        name = self.constant(value)
-        self.add("Cast", [name], f"{name}_float", to=TensorProto.FLOAT)
-        return f"{name}_float"
+        return self.constant(value.astype(np.float32))
 
     def shape(self, index: int) -> list[int]:
         return self.graph.Tensors(index).ShapeAsNumpy().tolist()
@@ -158,3 +184,7 @@ def _options(operator: Any, kind: type) -> Any:
     options, table = kind(), operator.BuiltinOptions()
     options.Init(table.Bytes, table.Pos)
     return options
+
+
+if __name__ == "__main__":
+    build(MODELS / "networks")

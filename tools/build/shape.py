@@ -1,27 +1,39 @@
-"""Learns the mean face shape from the training photos."""
+"""`python -m tools.build.shape DATA` learns the mean face shape.
+
+Model files, prints and composites all rest on that shape, so `make models` leaves it as it is.
+"""
 
 import json
-from collections.abc import Sequence
+import sys
 from pathlib import Path
 
-import ndonnx as xp
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from rosacea.core.runtime import session
+from rosacea.core.paths import MODELS
+from rosacea.modelfile import stored
 from rosacea.photos import decoding
 from tools.graph import locate
 
+SAMPLE = {"paper/train/rosacea/*": 2, "paper/train/normal/*": 4, "open/london/neutral/*": 1}
 
-def build(photos: Sequence[decoding.Photo], file: Path) -> None:
-    """Write the mean landmarks, symmetric and within the unit square, and their mirror twins."""
-    pixels = xp.argument(shape=("height", "width", 3), dtype=xp.uint8)
-    found = locate.find(pixels)
-    both, _ = locate.mesh_twice(locate.surroundings(pixels, found), found)
-    finder = session(xp.build({"photo": pixels}, {"both": both}).SerializeToString())
-    faces = np.array([finder.run(None, {"photo": decoding.decode(path)})[0] for path in photos])
 
+def _both_ways(file: Path) -> list[np.ndarray]:
+    """The landmarks of a face, and of its mirror image turned back."""
+    pixels = decoding.decode(file)
+    direct, mirrored = (
+        stored.shipped().run(p.copy())["landmarks"] for p in (pixels, pixels[:, ::-1])
+    )
+    return [direct, [pixels.shape[1], 0] + mirrored * [-1, 1]]
+
+
+def main(root: Path) -> None:
+    """Write the mean landmarks, symmetric and within the unit square."""
+    photos = [
+        file for pattern, step in SAMPLE.items() for file in sorted(root.glob(pattern))[::step]
+    ]
+    faces = np.array([*map(_both_ways, photos)])
     mirror = linear_sum_assignment(sum(cdist(*pair) for pair in faces))[1]
     points = faces[:, 0, :, 0] + 1j * faces[:, 0, :, 1]
     left, right = locate.EYE_CORNERS
@@ -30,5 +42,9 @@ def build(photos: Sequence[decoding.Photo], file: Path) -> None:
     mean = (mean - mean[mirror].conj()) / 2
     x = 0.5 + 0.98 * mean.real / np.ptp(mean.imag)
     y = 0.01 + 0.98 * (mean.imag - mean.imag.min()) / np.ptp(mean.imag)
-    shape = {"points": np.c_[x, y].round(4).tolist(), "mirror": mirror.tolist()}
-    file.write_text(json.dumps(shape) + "\n", encoding="utf-8")
+    shape = {"points": np.c_[x, y].round(4).tolist()}
+    (MODELS / "shape.json").write_text(json.dumps(shape) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

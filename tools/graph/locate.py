@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import ndonnx as xp
 import numpy as np
 
+from rosacea.photos.decoding import MAX_SIDE
 from rosacea.photos.prints import SURE, UNSURE
 from tools.graph import ops
 from tools.graph.ops import Array
@@ -75,6 +76,7 @@ UPRIGHT_VIEW = np.array([[[0, 0, 1.15, 0]]])
 ALL_VIEWS = np.array([[[x, y, *turn * reach] for x, y, reach in _TILES] for turn in _TURNS])
 SMALLEST_TILE, TILE_GROWTH, TILE_OVERLAP = 160, 2.2, 0.35
 """The detector finds a face from a sixth of its view's width: in the smallest tile, 27 pixels."""
+HOPELESS = -4
 TILE_DOUBT = 1.2
 """Taken off the logits in tiles. In hundreds of tiles of scenery, few boxes reach it."""
 
@@ -96,31 +98,32 @@ class Located:
     landmarks: Array
     """(468, 3): x and y in the photo, and depth on the same scale."""
     presence: Array
-    wobble: Array
-    """How far the landmarks of the face and of its mirror image differ, in face widths."""
 
 
-def locate(photo: Array, mirror: np.ndarray) -> Located:
-    """`mirror` (468,) names each landmark's twin on the other side of the face."""
+def locate(photo: Array) -> Located:
     found = find(photo)
     crop = surroundings(photo, found)
-    both, presence = mesh_twice(crop, found)
-    direct, mirrored = both[0, ...], xp.take(both[1, ...], xp.asarray(mirror), axis=0)
-    wobble = xp.mean(ops.length((direct - mirrored)[:, :2])) / (2 * ops.length(found.axis))
-    return Located(found, crop, (direct + mirrored) / 2, presence, wobble)
+    centre, axis = found.centre[None, :], found.axis[None, :]
+    points, presence = _mesh(crop.squares(centre, 1.5 * axis, MESH_SIDE))
+    flat, depth = square(centre, axis, points[0, :, :2]), points[0, :, 2:] * ops.length(found.axis)
+    return Located(found, crop, xp.concat([flat, depth], axis=1), presence[0])
 
 
 def find(photo: Array) -> Found:
     """Look for one upright face, and search every way up only if that finds no sure one."""
-    crop, faces = _detect(photo, UPRIGHT_VIEW, 256)
-    first = _refit(crop, faces.centres, faces.axes)
+    crop, faces = _detect(photo, UPRIGHT_VIEW, 256, LevelCrop)
+    first = _refit(crop, faces.centres, ops.length(faces.axes)[:, None] * ops.const([[1, 0]]))
 
     def fields(centres: Array, axes: Array, presence: Array) -> list[Array]:
         return [centres[0, :], axes[0, :], faces.rivals[0], presence[0]]
 
     def try_harder() -> list[Array]:
-        again = fields(*_refit_until_sure(crop, *(xp.reshape(x, (1, 2)) for x in first[:2])))
-        return ops.branch(Found(*again).presence > SURE, lambda: again, lambda: _search(photo))
+        start = (xp.reshape(x, (1, 2)) for x in (faces.centres, faces.axes))
+        again = fields(*_refit_until_sure(Crop(**vars(crop)), *start))
+        found = Found(*again)
+        upright = found.axis[0] > 0.85 * ops.length(found.axis)
+        good = (found.presence > SURE) | (upright & (found.presence > 2 * UNSURE))
+        return ops.branch(good, lambda: again, lambda: _search(photo))
 
     return Found(*ops.branch(first[2][0] > SURE, lambda: fields(*first), try_harder))
 
@@ -164,15 +167,6 @@ def surroundings(photo: Array, found: Found) -> Crop:
     return Crop.smooth(photo, found.centre, 1.6 * ops.length(found.axis), 340)
 
 
-def mesh_twice(crop: Crop, found: Found) -> tuple[Array, Array]:
-    """Fit landmarks (2, 468, 3) to a face and to its mirror image, and give the mean presence."""
-    centre, axis = found.centre[None, :], found.axis[None, :]
-    mesh_input = crop.squares(centre, 1.5 * axis, MESH_SIDE)
-    points, presence = _mesh(xp.concat([mesh_input, xp.flip(mesh_input, axis=3)]))
-    flat = square(centre, axis, points[..., :2] * ops.const([[[1, 1]], [[-1, 1]]]))
-    return xp.concat([flat, points[..., 2:] * ops.length(found.axis)], axis=2), xp.mean(presence)
-
-
 def _search(photo: Array) -> list[Array]:
     """The fields of `Found` for the candidate that the landmark network is surest of.
 
@@ -202,11 +196,15 @@ def _small_face(photo: Array, otherwise: list[Array]) -> list[Array]:
 
 
 def _tiles(size: Array) -> Array:
-    """Overlapping squares of several sizes that each cover the photo, as rows of x, y and reach."""
+    """Overlapping squares of several sizes that each cover the photo, as rows of x, y and reach.
+
+    A small photo was not reduced, so a face for the smallest squares would be too small to judge.
+    """
     sides = ops.const(SMALLEST_TILE * TILE_GROWTH ** np.arange(6))[:, None]
     spare = xp.maximum(size - sides, 0.0)
     counts = xp.ceil(spare / ((1 - TILE_OVERLAP) * sides)) + 1
-    wanted = (sides[:, 0] < 0.55 * xp.max(size)) | (sides[:, 0] == SMALLEST_TILE)
+    smallest = xp.where(xp.max(size) < MAX_SIDE / 2, sides[1, 0], sides[0, 0])
+    wanted = (sides[:, 0] >= smallest) & (sides[:, 0] <= xp.maximum(0.55 * xp.max(size), smallest))
     totals = counts[:, 0] * counts[:, 1] * ops.real(wanted)
     ends = ops.const(np.tri(6)) @ totals
 
@@ -229,12 +227,12 @@ def _detect(
 
 
 def _refit_until_sure(crop: Crop, centres: Array, axes: Array) -> list[Array]:
-    """A square that starts off the face can take another step or two to reach it."""
+    """A square that starts off the face can take another step to reach it, if it is near one."""
     count = centres.shape[0]
     return ops.repeat(
         2,
         lambda centres, axes, _: _refit(crop, centres, axes),
-        lambda *state: xp.max(state[2]) > SURE,
+        lambda *state: (xp.max(state[2]) > SURE) | (xp.max(state[2]) < HOPELESS),
         centres,
         axes,
         ops.const(np.zeros(count)),

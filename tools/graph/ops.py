@@ -70,7 +70,11 @@ def pick(rows: Array, index: Array) -> Array:
 
 
 def network(name: str, pictures: Array) -> list[Array]:
-    outputs = spox.inline(onnx.load(MODELS / "networks" / name))(pictures.unwrap_spox())
+    return inlined(onnx.load(MODELS / "networks" / name), pictures)
+
+
+def inlined(model: onnx.ModelProto, pictures: Array) -> list[Array]:
+    outputs = spox.inline(model)(pictures.unwrap_spox())
     return [xp.asarray(output) for output in outputs.values()]
 
 

@@ -12,26 +12,31 @@ from tools.graph.ops import Array
 from tools.graph.skin import NOT_BLACK, SIDE, Skin, blur, mean
 
 CHEEK_EDGES, BROW_TO_CHIN = (234, 454), (10, 152)
+UPPER_LIDS, AROUND_EYES = (159, 386), (151, 50, 280, 5)
 """Landmarks, as MediaPipe numbers them."""
 
 # Each limit was set by eye on the development photos, between those that can be judged and those
 # that cannot. The units are those of `measures`.
 LEAST_PRESENCE, SURE_PRESENCE = 1, 4
-MOST_RIVAL = 0.6
+MOST_RIVAL = 0.3
 LEAST_WIDTH = 92
-LEAST_IN_FRAME = 0.75
-MOST_YAW_DEGREES, MOST_PITCH_DEGREES = 30, 35
+LEAST_IN_FRAME, LEAST_EYES = 0.75, 0.03
+MOST_SEAM = 0.7
+MOST_YAW_DEGREES, MOST_PITCH_DEGREES = 32, 36
 LEAST_BRIGHTNESS, LEAST_HIGHLIGHT = 0.17, 0.4
 MOST_RED_CLIPPED, MOST_GREEN_CLIPPED = 0.98, 0.15
 LEAST_VISIBLE = 0.45
 LEAST_COLOUR = 0.019
 LEAST_SHARPNESS = 0.4
-MOST_WOBBLE = 0.03
 # These, and `LEAST_HIGHLIGHT`, each refuse up to 1 in 100 ordinary development faces.
 LEAST_CHEEK_DETAIL = 0.16
 MOST_NOISE = 0.12
 MOST_MIXED_LIGHT = 0.53
 LEAST_RED_OVER_GREEN, MOST_YELLOWNESS, MOST_BANDING = 0.05, 0.75, 0.3
+# Past these a face may be flagged, and is not cleared. Few ordinary development faces pass them.
+MOST_EVEN_REDNESS, MORE_IF_DIM, DIM = 0.38, 0.35, (0.6, 0.35)
+"""A ratio of colours is less sure on skin that gives little light."""
+LEAST_WIDTH_TO_CLEAR = 105
 
 
 def measures(located: Located, size: Array, skin: Skin) -> dict[str, Array]:
@@ -41,12 +46,13 @@ def measures(located: Located, size: Array, skin: Skin) -> dict[str, Array]:
     centre = ops.stored(template.centre())
     return {
         "presence": located.presence,
-        "wobble": located.wobble,
         "rival": located.found.rival,
         "width": ops.length(across),
         "yaw": xp.abs(across[2]) / ops.length(across),
         "pitch": xp.abs(down[2]) / ops.length(down),
         "in_frame": _in_frame(points[:, :2], size),
+        "eyes": _eyes_in_frame(points[:, :2], size) / ops.length(down),
+        "seam": _seam(located),
         "brightness": mean(xp.max(skin.srgb, axis=0), skin.weight),
         "red_clipped": mean(ops.ramp(skin.srgb[0, ...], 0.97, 0.99), centre),
         "green_clipped": mean(ops.ramp(skin.srgb[1, ...], 0.92, 0.97), centre),
@@ -58,11 +64,13 @@ def measures(located: Located, size: Array, skin: Skin) -> dict[str, Array]:
 
 def reason(face: dict[str, Array]) -> Array:
     """The first fault that the measures show. A cause comes before what follows from it."""
-    faults = [
+    return _first(
         (Reason.NO_FACE, ~(face["presence"] > LEAST_PRESENCE)),
         (Reason.SEVERAL_FACES, face["rival"] > MOST_RIVAL),
+        (Reason.SEVERAL_FACES, face["seam"] > MOST_SEAM),
         (Reason.FACE_TOO_SMALL, face["width"] < LEAST_WIDTH),
         (Reason.PARTIAL_FACE, face["in_frame"] < LEAST_IN_FRAME),
+        (Reason.PARTIAL_FACE, face["eyes"] < LEAST_EYES),
         (Reason.TURNED_AWAY, face["yaw"] > _sine(MOST_YAW_DEGREES)),
         (Reason.TURNED_AWAY, face["pitch"] > _sine(MOST_PITCH_DEGREES)),
         (Reason.TOO_DARK, face["brightness"] < LEAST_BRIGHTNESS),
@@ -79,11 +87,21 @@ def reason(face: dict[str, Array]) -> Array:
         (Reason.NOISY, face["noise"] > MOST_NOISE),
         (Reason.BLURRED, face["sharpness"] < LEAST_SHARPNESS),
         (Reason.LANDMARKS_UNSURE, face["presence"] < SURE_PRESENCE),
-        (Reason.LANDMARKS_UNSURE, face["wobble"] > MOST_WOBBLE),
-        (Reason.NONE, xp.asarray(True)),
-    ]
-    codes = xp.asarray([int(code) for code, _ in faults])
-    return codes[xp.argmax(ops.real(xp.stack([found for _, found in faults])))]
+    )
+
+
+def doubt(face: dict[str, Array]) -> Array:
+    """Why a face that can be flagged must not be cleared."""
+    most = MOST_EVEN_REDNESS + MORE_IF_DIM * ops.ramp(face["brightness"], *DIM)
+    return _first(
+        (Reason.EVEN_REDNESS, face["even_redness"] > most),
+        (Reason.LITTLE_DETAIL, face["width"] < LEAST_WIDTH_TO_CLEAR),
+    )
+
+
+def _first(*faults: tuple[Reason, Array]) -> Array:
+    codes, found = zip(*faults, (Reason.NONE, xp.asarray(True)), strict=True)
+    return xp.asarray([*map(int, codes)])[xp.argmax(ops.real(xp.stack(found)))]
 
 
 def _sine(degrees: float) -> float:
@@ -96,6 +114,42 @@ def _in_frame(points: Array, size: Array) -> Array:
     shares = np.bincount(nearest, minlength=468) / len(nearest)
     inside = xp.min(xp.minimum(points, size - points), axis=1) > 0
     return xp.sum(ops.real(inside) * ops.const(shares))
+
+
+def _eyes_in_frame(points: Array, size: Array) -> Array:
+    """How far the better upper eyelid lies inside the photo."""
+    lids = xp.take(points, xp.asarray(UPPER_LIDS), axis=0)
+    return xp.max(xp.min(xp.minimum(lids, size - lids), axis=1))
+
+
+def _seam(located: Located) -> Array:
+    """The longest straight edge through the face, as a share of the face and its surroundings.
+
+    The pictures of a collage meet along a row or a column. A bar over the eyes does not count.
+    At the face's rim an edge is only a frame, unless the detector half sees another face.
+    """
+    crop, longest = located.crop, []
+    points = (located.landmarks[:, :2] - crop.corner) / crop.size
+    bar = xp.take(points, xp.asarray(AROUND_EYES), axis=0)
+    level = xp.abs(located.found.axis) / ops.length(located.found.axis)
+    reach = 0.38 + 0.11 * ops.real(located.found.rival > -1)
+    for axis in (0, 1):
+        length, width = (ops.real(crop.planes.dynamic_shape[n]) for n in (2 + axis, 3 - axis))
+        lines = ops.whole(ops.const((np.arange(32) + 0.5) / 32) * length)
+        colours = xp.take(crop.planes[0, ...], lines, axis=1 + axis)
+        colours = colours.mT if axis else colours
+        steps = xp.sum(xp.abs(colours[..., 2:] - colours[..., :-2]), axis=0)
+        steps = xp.concat([steps, ops.const(np.zeros((32, 7)))], axis=1)  # A crop may be tiny.
+        beside = xp.minimum(steps[:, :-6], steps[:, 6:])
+        edges = xp.mean(ops.ramp(steps[:, 3:-3] / (beside + 10), 1.5, 3), axis=0)
+        places = (ops.real(xp.arange(edges.dynamic_shape[0])) + 4.5) / width
+        face, eyes = (
+            (places - xp.min(each[:, axis])) / (xp.max(each[:, axis]) - xp.min(each[:, axis]))
+            for each in (points, bar)
+        )
+        counts = (xp.abs(face - 0.5) < reach) & ((xp.abs(eyes - 0.5) > 0.5) | (level[axis] > 0.7))
+        longest.append(xp.max(edges * ops.real(counts)))
+    return xp.maximum(*longest)
 
 
 def _visible(skin: Skin) -> Array:
