@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rosacea.core.results import CLASSES, VERDICTS, Outcome, Reason
+from rosacea.core.results import CLASSES, DOUBTS, VERDICTS, Outcome, Reason
 from rosacea.modelfile.card import Card
 from rosacea.photos import decoding, opening
 from rosacea.selfcheck import advice, diary, wording
@@ -37,7 +37,7 @@ def fixed() -> dict[str, Any]:
         "outcomes": [str(outcome) for outcome in Outcome],
         "reasons": {reason.value: str(reason) for reason in Reason if reason},
         # These overrule the score, so the page does not draw it.
-        "held": [str(reason) for reason in Reason if reason.outcome is Outcome.UNCLEAR],
+        "held": [*map(str, DOUBTS)],
         "signs": advice.SIGNS,
         "advice": rules,
         "lookup": lookup,

@@ -104,7 +104,10 @@ REASONS = {
         "Part of the face is outside the photo.",
         "Hold the camera a little farther away.",
     ),
-    Reason.SEVERAL_FACES: ("There is more than one face.", "Use a photo of one person."),
+    Reason.SEVERAL_FACES: (
+        "There is more than one face, or more than one picture.",
+        "Use one photo of one person.",
+    ),
     Reason.FACE_TOO_SMALL: (
         "The face is too small.",
         "Move closer, or use the original photo.",
@@ -149,8 +152,12 @@ REASONS = {
         "The questions below can help.",
     ),
     Reason.LOOKALIKE: (
-        "It is at least as like acne and other rashes as it is like rosacea.",
-        "The next step is the same.",
+        "It looks more like acne or another rash than like rosacea.",
+        "A photo cannot say which one. A pharmacist or a doctor can, and can help you treat it.",
+    ),
+    Reason.LITTLE_DETAIL: (
+        "The photo shows too little of your skin's detail for us to call it clear.",
+        "Move closer, face a window, and use the original photo.",
     ),
     Reason.UNFAMILIAR: (
         "This skin is unlike the faces that the check knows, so we will not call it clear.",
@@ -233,12 +240,12 @@ THIS_FACE = "This face, lined up"
 LIKENESS = {
     "clearly": "Clearly more like this",
     "a_little": "A little more like this",
+    "also": "Somewhat like this too",
     "less": "Less like this",
     "between": "About as like this",
     "unknown": "We cannot tell",
 }
-FITS_AS_WELL = "The average face with {kind} fits at least as well as these two."
-FITS_LESS = "The average face with {kind} is not the best fit."
+ILLUSTRATION = "(an illustration)"
 NOT_SEVERITY = "The result does not say how mild or severe any rosacea is. It moves with the light."
 
 NUMBERS = "See the numbers, and how often it is right"

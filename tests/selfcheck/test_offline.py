@@ -190,8 +190,8 @@ def test_a_runtime_short_of_memory_says_so_and_can_be_retried(offline_page, visi
 
 
 def test_a_saved_threshold_is_obeyed_and_told(npm, command, visit, tmp_path, red):
-    rosacea.with_threshold(None, threshold=0.25).save(tmp_path / "m.onnx")
+    rosacea.with_threshold(None, threshold=0.75).save(tmp_path / "m.onnx")
     assert command("export", tmp_path / "m.html", "--model", tmp_path / "m.onnx")[0] == 0
     page = visit((tmp_path / "m.html").as_uri())
     check(page, red, "resembles_normal")
-    assert "It flags a score above +0.25" in downloaded(page, wording.SAVE)
+    assert "It flags a score above +0.75" in downloaded(page, wording.SAVE)

@@ -7,9 +7,8 @@ from playwright.sync_api import expect
 
 import rosacea
 from rosacea import Reason
-from rosacea.core.paths import EXAMPLES
-from rosacea.datasets.synthetic import changes
-from rosacea.photos import decoding, encoding, opening
+from rosacea.datasets.synthetic import changes, paint
+from rosacea.photos import encoding, opening
 from rosacea.selfcheck import wording
 from tests.makers import in_scene, in_space, oriented, resized, saved
 from tests.selfcheck.using import (
@@ -42,7 +41,7 @@ def test_a_phone_photo_gets_its_answer_and_next_step_on_the_first_screen(url, vi
     shown = encoding.from_base64(outcome(page).locator("img").get_attribute("src").split(",")[1])
     assert abs(resized(shown, 64).astype(int) - resized(red, 64)).mean() < 4
     expect(page.locator("#check .faces b")).to_have_text(
-        ["Less like this", "Clearly more like this"]
+        ["Less like this", "Clearly more like this", "Less like this"]
     )
     expect(page.get_by_text(wording.NOT_SEVERITY, exact=True)).to_be_visible()
 
@@ -53,18 +52,19 @@ def test_a_phone_photo_gets_its_answer_and_next_step_on_the_first_screen(url, vi
     expected = rosacea.check(content)
     assert similarities(page) == pytest.approx(list(expected.similarities.values()), abs=0.008)
     assert numbers(page, ".region td:last-child") == pytest.approx(
-        list(expected.contributions.values()), abs=0.008
+        list(expected.contributions.values())[:6], abs=0.008
     )
     widths = page.locator("#check .faces img, .regions img").evaluate_all(
         "all => all.map(i => i.naturalWidth)"
     )
-    assert widths == [192] * 4
+    assert widths == [192] * 5
 
 
-def test_a_faint_result_is_only_a_little_more_like(url, visit):
-    page = visit(url)
-    check(page, decoding.decode(EXAMPLES / "red-dark.jpg"), RED)
-    expect(page.locator("#check .faces b").last).to_have_text("A little more like this")
+def test_a_faint_result_is_only_a_little_more_like(url, visit, clear):
+    page, landmarks = visit(url), rosacea.check(clear).face.landmarks
+    faces = (paint.with_rosacea(clear, landmarks, n / 20, 0) for n in range(4, 20))
+    check(page, next(face for face in faces if rosacea.check(face).score > 0.09), RED)
+    expect(page.locator("#check .faces b").nth(1)).to_have_text("A little more like this")
 
 
 def test_a_refusal_gives_its_reason_and_no_reassurance(url, visit, red):
@@ -96,6 +96,25 @@ def test_even_redness_tells_one_story(url, visit, evenly_red):
     expect(outcome(page)).not_to_contain_text("between the two")
     expect(page.locator("#check .faces b")).to_have_text(["We cannot tell"] * 2)
     expect(page.locator(".marker")).to_have_count(0)
+    assert why in downloaded(page, wording.SAVE)
+
+
+def test_another_rash_tells_one_story(url, visit, clear):
+    landmarks = rosacea.check(clear).face.landmarks
+    page = visit(url)
+    check(
+        page,
+        paint.redden(clear, paint.onto(0.6 * paint.acne_pattern(0), landmarks, clear.shape)),
+        "unclear",
+    )
+    why = wording.REASONS[Reason.LOOKALIKE][0]
+    expect(outcome(page)).to_contain_text(why)
+    expect(outcome(page)).not_to_contain_text("between the two")
+    expect(page.locator("#check .faces b")).to_have_text(
+        ["Less like this", "Less like this", "Clearly more like this"]
+    )
+    expect(page.locator("#check .further")).to_contain_text(wording.ILLUSTRATION)
+    expect(page.locator(".scale")).to_have_count(0)
     assert why in downloaded(page, wording.SAVE)
 
 

@@ -19,6 +19,7 @@ export function ofPhoto(photo) {
 
   const [low, high] = settings.typical[outcome] ?? [];
   facts.push("judged", low <= score && score <= high && "typical", settings.held.includes(reason) && "held");
+  facts.push(reason === "lookalike" && outcome === "unclear" && "rash");
   values.score = score;
   settings.classes.forEach((name, index) => {
     values[`similarity-${index}`] = signed(similarity[name]);
