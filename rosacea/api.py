@@ -115,7 +115,7 @@ def features(
     >>> import rosacea
     >>> table = rosacea.features(["selfie.jpg"], faces=True)
     >>> table[table.attrs["features"]].shape, table.face[0].shape
-    ((1, 792), (192, 192, 3))
+    ((1, 96), (192, 192, 3))
     """
     from rosacea.evaluation.features import table
 

@@ -151,7 +151,7 @@ def test_results_become_frames_and_display_briefly(measured):
 
 def test_a_classifier_gives_what_it_gives_on_the_features_by_hand(measured):
     table = rosacea.features(demo(), workspace=measured)
-    names = [name for name in table.attrs["features"] if name.startswith("redness_")]
+    names = [name for name in table.attrs["features"] if name.startswith("skin_cheeks_")]
     pipeline = make_pipeline(
         make_column_transformer((StandardScaler(), names)), LogisticRegression()
     )

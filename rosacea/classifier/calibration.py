@@ -1,7 +1,6 @@
 """Fits the screening classifier and its `unclear` band, or adds a few faces to a fitted one."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -27,51 +26,29 @@ ORIGIN_RANGE = (0.05, 0.95)
 """The origin stays clear of both means, since a mean at the origin has no direction."""
 FAMILIAR = 0.99
 """The share of held-out faces that are near enough to the origin to be cleared."""
+NORMAL_SPREAD = 0.55
+"""After whitening, normal faces vary by 1 in most directions, and by this toward rosacea.
 
-
-class Samples(NamedTuple):
-    x: np.ndarray
-    """(n, features)"""
-    labels: np.ndarray
-    weights: np.ndarray
-    """How much each counts in the means and the covariance."""
-    sets_band: np.ndarray
-    """Whether its held-out score helps to set the band. A simulated face's should not."""
+It is less because the covariance also holds the gap between the classes.
+"""
 
 
 def fit(
-    samples: Samples,
+    x: np.ndarray,
+    labels: np.ndarray,
     folds: Sequence[np.ndarray],
-    nuisance: np.ndarray,
     shrinkage: float,
     false_alarms: float,
 ) -> tuple[Fitted, np.ndarray]:
     """Return the fitted values, and each face's similarity to each class when it was held out."""
-    x, labels, weights, sets_band = samples
-    added = nuisance + np.diag(shrinkage * x.var(axis=0) + 1e-6)
-
-    def fit_to(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The steps of `WhitenedCosineClassifier.fit`, without the second that scikit-learn takes.
-
-        A further class whose only person is held out takes the normal mean.
-        """
-        members = weights * rows * (labels == np.arange(labels.max() + 1)[:, None])
-        if not members[[NORMAL, ROSACEA]].any(axis=1).all():
-            raise RosaceaError("Too few people have each class to hold some of them out.")
-        members[~members.any(axis=1)] = members[NORMAL]
-        return covariance.class_means(x, members), covariance.whitening(
-            x[rows], weights[rows], added, 0
-        )
-
-    def band_of(scores: np.ndarray) -> np.ndarray:
-        return band(scores[sets_band], labels[sets_band], false_alarms)
+    ridge = shrinkage * x.var(axis=0)
 
     # The origin goes where the band's middle is, so that a verdict agrees with the similarities.
-    without = [(held, *fit_to(~held)) for held in folds]
+    without = [(held, *whitened_means(x, labels, 1.0 * ~held, ridge)) for held in folds]
     positions = np.empty(len(x))
     for held, means, whitening in without:
-        positions[held] = _position(x[held], means, whitening)
-    share = np.clip(band_of(positions).mean(), *ORIGIN_RANGE)
+        positions[held] = position(x[held], means, whitening)
+    share = np.clip(band(positions, labels, false_alarms).mean(), *ORIGIN_RANGE)
 
     def origin(means: np.ndarray) -> np.ndarray:
         return means[NORMAL] + share * (means[ROSACEA] - means[NORMAL])
@@ -82,18 +59,42 @@ def fit(
         distance[held] = lengths(moved @ whitening)[:, 0]
         products = moved @ templates(means - origin(means), whitening).T
         similarity[held] = products / distance[held, None]
-    low, high = band_of(score(similarity))
+    low, high = band(score(similarity), labels, false_alarms)
 
-    means, whitening = fit_to(np.ones(len(x), bool))
-    square = np.pad(whitening, ((0, 0), (0, x.shape[1] - whitening.shape[1])))
-    fitted = Fitted(
-        origin(means),
-        means - origin(means),
-        square.astype(np.float16).astype(np.float32),
-        np.array([min(low, -NARROWEST), max(high, NARROWEST)]),
-        np.quantile(distance[sets_band], [FAMILIAR]),
+    means, whitening = whitened_means(x, labels, np.ones(len(x)), ridge)
+    edges = np.array([min(low, -NARROWEST), max(high, NARROWEST)])
+    familiar = np.quantile(distance, [FAMILIAR])
+    return stored(origin(means), means, whitening, edges, familiar), similarity
+
+
+def stored(
+    origin: np.ndarray,
+    means: np.ndarray,
+    whitening: np.ndarray,
+    band: np.ndarray,
+    familiar: np.ndarray,
+) -> Fitted:
+    """The values as a model file holds them."""
+    square = np.pad(whitening, ((0, 0), (0, len(whitening) - whitening.shape[1])))
+    return Fitted(
+        origin, means - origin, square.astype(np.float16).astype(np.float32), band, familiar
     )
-    return fitted, similarity
+
+
+def whitened_means(
+    x: np.ndarray, labels: np.ndarray, weights: np.ndarray, ridge: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The steps of `WhitenedCosineClassifier.fit`, without the second that scikit-learn takes.
+
+    A further class whose only person is held out, by a weight of 0, takes the normal mean.
+    """
+    members = weights * (labels == np.arange(labels.max() + 1)[:, None])
+    if not members[[NORMAL, ROSACEA]].any(axis=1).all():
+        raise RosaceaError("Too few people have each class to hold some of them out.")
+    members[~members.any(axis=1)] = members[NORMAL]
+    kept = weights > 0
+    whitening = covariance.whitening(x[kept], weights[kept], np.diag(ridge + 1e-6), 0)
+    return covariance.class_means(x, members), whitening
 
 
 def band(scores: np.ndarray, labels: np.ndarray, false_alarms: float) -> np.ndarray:
@@ -104,7 +105,7 @@ def band(scores: np.ndarray, labels: np.ndarray, false_alarms: float) -> np.ndar
     return np.array([low, high]) + INTO_THE_GAP * max(np.quantile(rosacea, MILDEST) - high, 0)
 
 
-def _position(x: np.ndarray, means: np.ndarray, whitening: np.ndarray) -> np.ndarray:
+def position(x: np.ndarray, means: np.ndarray, whitening: np.ndarray) -> np.ndarray:
     """How far along each sample lies after whitening, from the normal mean at 0 to rosacea at 1."""
     step = (means[ROSACEA] - means[NORMAL]) @ whitening
     return (x - means[NORMAL]) @ (whitening @ step) / (step @ step + 1e-30)
@@ -113,8 +114,9 @@ def _position(x: np.ndarray, means: np.ndarray, whitening: np.ndarray) -> np.nda
 def updated(old: Fitted, x: np.ndarray, labels: np.ndarray, prior: float) -> Fitted:
     """The values after learning x (n, d), where each old class counts as `prior` faces.
 
-    A label past the old classes starts a new one. The band stays, and the origin keeps its
-    place between the normal and rosacea means: a few dozen faces cannot set either.
+    A label past the old classes starts a new one. A few dozen faces cannot set the band or
+    the origin. So the band stays, and the origin keeps its place between the two means, or moves
+    on toward rosacea if it must to flag no more of the old normal faces than before.
     """
     count = max(len(old.means), labels.max() + 1)
     new_classes = (0, count - len(old.means))
@@ -132,8 +134,20 @@ def updated(old: Fitted, x: np.ndarray, labels: np.ndarray, prior: float) -> Fit
 
     step = before[ROSACEA] - before[NORMAL]
     share = (old.origin - before[NORMAL]) @ step / (step @ step)
+    share = min(max(share, _as_safe_as(old, means, whitening)), ORIGIN_RANGE[1])
     origin = means[NORMAL] + share * (means[ROSACEA] - means[NORMAL])
     # Directions that no new face touches are stretched by this much, and so is any distance.
     stretch = np.sqrt((kept + len(x)) / kept)
-    whitening = (whitening / stretch).astype(np.float16).astype(np.float32)
-    return Fitted(origin, means - origin, whitening, old.band, old.familiar)
+    return stored(origin, means, whitening / stretch, old.band, old.familiar)
+
+
+def _as_safe_as(old: Fitted, means: np.ndarray, whitening: np.ndarray) -> float:
+    """The new position that is as many spreads from the old normal faces as the origin was."""
+    axis = (old.means[ROSACEA] - old.means[NORMAL]) @ old.whitening
+    axis /= np.linalg.norm(axis)
+    spreads = -old.means[NORMAL] @ old.whitening @ axis / NORMAL_SPREAD
+    # How far a step along each of the old whitened directions moves a face's new position.
+    steps = np.linalg.pinv(old.whitening.astype(float))
+    slopes = position(steps + means[NORMAL], means, whitening)
+    spread = np.sqrt(slopes @ slopes - (1 - NORMAL_SPREAD**2) * (slopes @ axis) ** 2)
+    return float(position(old.origin + old.means[NORMAL], means, whitening) + spreads * spread)

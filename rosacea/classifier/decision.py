@@ -6,12 +6,12 @@ This is array-API code: it runs on NumPy for cached features, and traces into th
 from typing import Any, NamedTuple
 
 from rosacea.classifier.similarity import contributions, lengths, score, whitened_cosine
-from rosacea.core.results import ROSACEA, Outcome, Reason
+from rosacea.core.results import CLASSES, Outcome, Reason
 
-EVEN_REDNESS = 0.33
-"""Skin that is this much redder than usual all over is never cleared as normal.
+CLEARLY_NEARER = 0.1
+"""A face is named as another rash if it is this much more like one than like either main class.
 
-Chosen on the development photos, where few ordinary faces pass it.
+Chosen on the development photos. Without a margin, faces near the origin would be named by chance.
 """
 NARROWEST = 0.01
 """An unclear band reaches at least this far to each side of 0."""
@@ -39,33 +39,26 @@ class Decision(NamedTuple):
     explanation: Any
 
 
-def decide(features: Any, even_redness: Any, fitted: Fitted, region_shares: Any) -> Decision:
-    """Judge faces from their features (n, features) and even redness (n,).
+def decide(features: Any, doubt: Any, fitted: Fitted, region_shares: Any) -> Decision:
+    """Judge faces from their features (n, features).
 
-    `region_shares` (features, regions) says where on the face each feature lies.
+    `doubt` (n,) is the reason, or 0, why a photo must not be cleared. `region_shares`
+    (features, regions) says where on the face each feature lies.
     """
     xp = features.__array_namespace__()
     x = features - fitted.origin
     similarity = whitened_cosine(x, fitted.means, fitted.whitening)
     unfamiliar = lengths(x @ fitted.whitening)[:, 0] > fitted.familiar
-    outcome, reason = outcomes(similarity, even_redness > EVEN_REDNESS, unfamiliar, fitted.band)
-    shares = contributions(x, fitted.means, fitted.whitening)
-    return Decision(similarity, outcome, reason, shares @ xp.asarray(region_shares))
+    doubt = xp.where(unfamiliar & (doubt == 0), int(Reason.UNFAMILIAR), doubt)
+    shares = contributions(x, fitted.means, fitted.whitening) @ xp.asarray(region_shares)
+    return Decision(similarity, *outcomes(similarity, doubt, fitted.band), shares)
 
 
-def outcomes(similarity: Any, evenly_red: Any, unfamiliar: Any, band: Any) -> tuple[Any, Any]:
-    """Return each face's outcome and reason, from its similarities (n, classes) and two doubts."""
+def outcomes(similarity: Any, doubt: Any, band: Any) -> tuple[Any, Any]:
+    """Return each face's outcome and reason, from its similarities (n, classes) and its doubt."""
     xp = similarity.__array_namespace__()
-
-    def code(condition: Any, value: int, otherwise: Any) -> Any:
-        return xp.where(condition, xp.asarray(int(value)), otherwise)
-
     low, high = score(similarity) < band[0], score(similarity) > band[1]
-    outcome = code(low & ~evenly_red & ~unfamiliar, Outcome.RESEMBLES_NORMAL, int(Outcome.UNCLEAR))
-    outcome = code(high, Outcome.RESEMBLES_ROSACEA, outcome)
-
-    # Rosacea is as alike as itself, so a second such class is another rash.
-    as_alike = xp.sum(xp.astype(similarity >= similarity[:, ROSACEA, None], xp.int64), axis=1)
-    reason = code(high & (as_alike > 1), Reason.LOOKALIKE, int(Reason.NONE))
-    reason = code(low & unfamiliar, Reason.UNFAMILIAR, reason)
-    return outcome, code(low & evenly_red, Reason.EVEN_REDNESS, reason)
+    nearer = xp.max(similarity, axis=1) - xp.max(similarity[:, : len(CLASSES)], axis=1)
+    reason = xp.where(nearer > CLEARLY_NEARER, int(Reason.LOOKALIKE), xp.where(low, doubt, 0))
+    leaning = xp.astype(high, xp.int64) - xp.astype(low, xp.int64)
+    return int(Outcome.UNCLEAR) + xp.where(reason == 0, leaning, 0), reason

@@ -1,14 +1,16 @@
-"""Pictures of what moved a score."""
+"""What moved a score, place by place. Like the decision, this runs on NumPy and in the graph."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from rosacea.anatomy import layout, template
-from rosacea.anatomy.layout import Feature
+from rosacea.classifier.decision import Fitted
+from rosacea.classifier.similarity import weights
 
 TOWARD_ROSACEA, TOWARD_NORMAL = (150, 20, 110), (0, 105, 160)
+FAINT = 0.003
+"""Where no place has a share much above this, the map is drawn paler."""
 
 
 def heat_map(values: np.ndarray) -> np.ndarray:
@@ -18,34 +20,49 @@ def heat_map(values: np.ndarray) -> np.ndarray:
     return (255 + abs(scaled) * (ink - 255)).astype(np.uint8)
 
 
-def region_map(face: Any, explanation: Any) -> Any:
-    """Mark a float face (3, side, side) with each region's share of the score.
+def features(maps: Any) -> Any:
+    """From the skin network's maps (channels, places), each channel's mean in each region."""
+    xp = maps.__array_namespace__()
+    return xp.reshape(xp.asarray(layout.pools()) @ maps.T, (-1,))
+
+
+def place_shares(maps: Any, fitted: Fitted) -> Any:
+    """Each place's share of the score, (GRID, GRID).
+
+    The score is a weighted sum of features, and each of those is a mean over places.
+    """
+    xp = maps.__array_namespace__()
+    x = (features(maps) - fitted.origin)[None, :]
+    weight, origin = (
+        xp.reshape(each, (len(template.REGIONS), -1))
+        for each in (weights(x, fitted.means, fitted.whitening), fitted.origin)
+    )
+    terms = weight @ maps - xp.sum(weight * origin, axis=1, keepdims=True)
+    return xp.reshape(xp.sum(xp.asarray(layout.pools()) * terms, axis=0), (layout.GRID,) * 2)
+
+
+def region_map(face: Any, shares: Any) -> Any:
+    """Mark a float face (3, side, side) with each place's share of the score.
 
     Stripes lean toward rosacea and dots toward normal, so the map reads without its colours.
     """
     xp = face.__array_namespace__()
-    side, count = template.SIDE, explanation.shape[0]
-    y, x = np.indices((side, side))
-    regions = template.regions(side)
-    stripes, dots = (x + y) % 7 < 2, (x % 6 < 2) & (y % 6 < 2)
-    # Each pixel looks its ink up by region, and by whether it is on a stripe or on a dot.
-    key = np.where(regions < 0, count, regions) * 4 + stripes * 2 + dots
-    strength = xp.concat([explanation / (xp.max(xp.abs(explanation)) + 0.01), explanation[:1] * 0])
-    up, down = (xp.maximum(signed, 0.0)[:, None] for signed in (strength, -strength))
-    up = xp.reshape(up * xp.asarray(np.array([0.2, 0.2, 0.9, 0.9], np.float32)), (1, -1))
-    down = xp.reshape(down * xp.asarray(np.array([0.2, 1, 0.2, 1], np.float32)), (1, -1))
-    colours = xp.asarray(np.array([TOWARD_ROSACEA, TOWARD_NORMAL], np.float32)[..., None])
-    table = xp.concat([colours[0, ...] * up + colours[1, ...] * down, 1 - up - down])
-    ink = xp.reshape(xp.take(table.T, xp.asarray(key.ravel()), axis=0).T, (4, side, side))
-    return ink[:3, ...] + face * ink[3:, ...]
+    down, across = (_spread(pixels) for pixels in (layout.ROWS, layout.COLUMNS))
+    strength = xp.asarray(down) @ (shares / (xp.max(xp.abs(shares)) + FAINT)) @ xp.asarray(across.T)
+    strength = xp.where(xp.asarray(template.skin(template.SIDE)), strength, 0.0)
+    lines = (np.arange(template.SIDE) % 6 < 2).astype(np.float32)
+    rosacea, normal = xp.maximum(strength, 0.0), xp.maximum(-strength, 0.0)
+    rosacea = rosacea * xp.asarray(0.4 + 0.6 * lines[:, None])
+    normal = 0.25 * normal + normal * xp.asarray(0.75 * lines[:, None]) * xp.asarray(lines)
+    inks = xp.asarray(np.array([TOWARD_ROSACEA, TOWARD_NORMAL], np.float32).T)
+    ink = xp.reshape(
+        inks @ xp.reshape(xp.stack([rosacea, normal]), (2, -1)), (3, template.SIDE, -1)
+    )
+    return ink + face * (1 - rosacea - normal)
 
 
-def weight_maps(weights: np.ndarray, features: Sequence[Feature]) -> dict[str, np.ndarray]:
-    """For each kind of feature that lies on a grid, a heat map of its weights on the face."""
-    footprints = {grid: layout.footprints(grid) for grid in {f.grid for f in features} - {0}}
-    planes: dict[str, np.ndarray] = {}
-    for feature, weight in zip(features, weights, strict=True):
-        if feature.grid:
-            part = weight * footprints[feature.grid][feature.cell]
-            planes[feature.kind] = planes.get(feature.kind, 0) + part
-    return {kind: heat_map(np.kron(plane, np.ones((2, 2)))) for kind, plane in planes.items()}
+def _spread(pixels: np.ndarray) -> np.ndarray:
+    """(side, GRID): how much of each place a pixel shows, by a line between their middles."""
+    middles = pixels.reshape(layout.GRID, -1).mean(axis=1)
+    lines = [np.interp(np.arange(template.SIDE), middles, each) for each in np.eye(layout.GRID)]
+    return np.array(lines, np.float32).T

@@ -26,10 +26,15 @@ def score(similarities: Any) -> Any:
     return similarities[:, ROSACEA] - similarities[:, NORMAL]
 
 
+def weights(x: Any, means: Any, whitening: Any) -> Any:
+    """What each feature is multiplied by in a sample's score, (n, d)."""
+    each = templates(means, whitening)
+    return (each[ROSACEA, :] - each[NORMAL, :]) / lengths(x @ whitening)
+
+
 def contributions(x: Any, means: Any, whitening: Any) -> Any:
     """Each feature's term in the score, (n, d). A row adds up to its score."""
-    each = templates(means, whitening)
-    return x * (each[ROSACEA, :] - each[NORMAL, :]) / lengths(x @ whitening)
+    return x * weights(x, means, whitening)
 
 
 def lengths(rows: Any) -> Any:

@@ -1,16 +1,13 @@
 """Where the app and the models are: beside the package in a checkout, inside it in a wheel."""
 
-import os
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 APP = ROOT / "streamlit_app.py"
-MODELS = Path(os.environ.get("ROSACEA_MODELS") or ROOT / "models")
-"""Only `make models` sets that variable, to build beside the real folder."""
+MODELS = ROOT / "models"
 SHIPPED_MODEL = MODELS / "screening.onnx"
 EXAMPLES = MODELS / "examples"
-NUISANCE = MODELS / "nuisance.npy"
 COMPOSITES = MODELS / "composites"
 PRINTS = MODELS / "prints"
 

@@ -45,7 +45,7 @@ VERDICTS = (Outcome.RESEMBLES_NORMAL, Outcome.RESEMBLES_ROSACEA)
 
 
 class Reason(Code):
-    """Why a photo has no verdict, or a remark on one. The numbers never change.
+    """Why a photo has no verdict. The numbers never change.
 
     Examples
     --------
@@ -68,10 +68,11 @@ class Reason(Code):
     MIXED_LIGHT = 12
     NOISY = 13
     NOT_SKIN = 14
-    # These come with an outcome other than `unusable`.
+    # These come with `unclear`.
     EVEN_REDNESS = 50
     LOOKALIKE = 51
     UNFAMILIAR = 52
+    LITTLE_DETAIL = 53
     # Found while reading the file, before any model runs.
     EMPTY_FILE = 100
     NOT_AN_IMAGE = 101
@@ -84,11 +85,11 @@ class Reason(Code):
     @property
     def outcome(self) -> Outcome:
         """The outcome that this reason comes with."""
-        return {
-            Reason.EVEN_REDNESS: Outcome.UNCLEAR,
-            Reason.UNFAMILIAR: Outcome.UNCLEAR,
-            Reason.LOOKALIKE: Outcome.RESEMBLES_ROSACEA,
-        }.get(self, Outcome.UNUSABLE)
+        return Outcome.UNCLEAR if self in (*DOUBTS, Reason.LOOKALIKE) else Outcome.UNUSABLE
+
+
+DOUBTS = (Reason.EVEN_REDNESS, Reason.LITTLE_DETAIL, Reason.UNFAMILIAR)
+"""What keeps a face with a low score from being cleared."""
 
 
 class Similarity(NamedTuple):
@@ -107,11 +108,13 @@ class Face:
     aligned: np.ndarray
     """(side, side, 3) uint8: the face warped to the mean shape, on black."""
     region_map: np.ndarray
-    """The same face, with each region marked by its share of the score."""
+    """The same face, with each place marked by its share of the score."""
     features: np.ndarray
     """(features,) float32: the skin measurements that are compared with the class means."""
     even_redness: float
     """How much redder than usual the whole skin is, against the whites of the eyes."""
+    place_shares: np.ndarray | None = None
+    """(9, 9): each place's share of the score. A model file before format 4 has none."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,10 +35,6 @@ class Case:
     person: str
     """Cases that share this (one person, or duplicates) stay in one split and one fold."""
     groups: Mapping[str, str] = field(default_factory=dict)
-    weight: float = 1.0
-    """How much it counts in a screening model's means and covariance."""
-    simulated: bool = False
-    """A generated face or an altered copy is learned from, and does not set the unclear band."""
     picture: str = ""
     """Copies of one picture share this."""
     print: Print | None = field(default=None, repr=False)

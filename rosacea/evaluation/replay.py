@@ -19,7 +19,6 @@ from rosacea.evaluation.record import Record
 from rosacea.evaluation.study import Study, Subject, run
 from rosacea.evaluation.targets import Target
 from rosacea.methods import catalogue
-from rosacea.methods.estimators import Estimator
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 
@@ -104,8 +103,6 @@ def replay(
         raise RosaceaError(
             f"This data has none of the run's photos, from {details['data']}."
         ) from error
-    if isinstance(subject, Estimator) and details.get("format", 1) < 3:
-        subject = replace(subject, in_name_order=True)
     options: dict[str, Any] = {key: details[key] for key in record.PLAIN} | {
         "by": tuple(details["by"])
     }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rosacea.classifier.decision import outcomes
-from rosacea.core.results import CLASSES, NORMAL, ROSACEA, VERDICTS, Outcome, Reason, Result
+from rosacea.core.results import CLASSES, DOUBTS, NORMAL, ROSACEA, VERDICTS, Outcome, Reason, Result
 from rosacea.core.tables import Brief, Rows, with_groups
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.evaluation import groups, metrics
@@ -298,12 +298,9 @@ def _as_one(photos: list[tuple[Case, Result]], card: Card) -> tuple[Case, Result
     alike = {k: float(np.mean([r.similarities[k] for r in results])) for k in first.similarities}
     if not card.band:
         return case, Result.of_score(score, similarities=alike).at(card.threshold)
-    held = [r.reason for r in results if r.outcome == Outcome.UNCLEAR and r.reason]
-    doubt = max(held, key=held.count) if 2 * len(held) >= len(results) else None
-    doubts = (np.array([doubt == each]) for each in (Reason.EVEN_REDNESS, Reason.UNFAMILIAR))
-    [outcome], [reason] = outcomes(
-        np.array([[*alike.values()]]), next(doubts), next(doubts), card.band
-    )
+    held = [r.reason for r in results if r.reason in DOUBTS]
+    doubt = max(held, key=held.count) if 2 * len(held) >= len(results) else Reason.NONE
+    [outcome], [reason] = outcomes(np.array([[*alike.values()]]), np.array([doubt]), card.band)
     shares = {k: float(np.mean([r.contributions[k] for r in results])) for k in first.contributions}
     return case, Result(Outcome(outcome), Reason(reason), score, alike, contributions=shares)
 

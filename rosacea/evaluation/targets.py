@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rosacea.core.errors import RosaceaError
-from rosacea.core.results import CLASSES, NORMAL, ROSACEA, Outcome
+from rosacea.core.results import CLASSES, DOUBTS, NORMAL, ROSACEA, Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Dataset
 from rosacea.evaluation.scoring import Evaluation
@@ -62,11 +62,13 @@ class Target:
             return at_threshold(model, float(self.value), "which was set by hand")
         cases, skipped = fair_cases(model.card, data, "val")
         # Where nothing is flagged, what is still unclear can be cleared at no threshold.
+        # A face that is named as another rash is not flagged at any either.
         lax = at_threshold(model, 1e30, "")
         found = counted(Evaluation.of(data, cases, lax.judge(cases, workspace), skipped, lax.card))
         label, sign = (ROSACEA, 1) if self.kind == "sensitivity" else (NORMAL, -1)
         usable = [(c, r) for c, r in found if c.label == label and r.score is not None]
-        able = np.array([r.score for _, r in usable if sign > 0 or r.outcome != Outcome.UNCLEAR])
+        never = (Reason.LOOKALIKE,) if sign > 0 else (Reason.LOOKALIKE, *DOUBTS)
+        able = np.array([r.score for _, r in usable if r.reason not in never])
         needed = max(math.ceil(round(self.value * len(usable), 9)), 1)
         where = f"usable {CLASSES[label]} {found.units} in the val split of {data.name}"
         if self.strict and usable:
@@ -77,7 +79,7 @@ class Target:
             raise RosaceaError(f"There are no {where}.")
         if len(able) < (needed if self.strict else 1):
             raise RosaceaError(
-                f"This model cannot give {self}. It never clears an evenly red or unfamiliar face, "
+                f"This model cannot give {self}. Some photos are unclear at every threshold, "
                 f"so its best is {len(able) / len(usable):.1%}: "
                 f"{len(able)} of the {len(usable)} {where}."
             )

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from rosacea.anatomy import layout
 from rosacea.classifier.calibration import updated
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Workspace
@@ -36,8 +37,13 @@ class Adapted(Method):
     def label(self) -> str:
         return f"screening from {'shipped' if stored.is_shipped(self.parent) else 'a model'}"
 
-    def fit(self, data: Dataset, workspace: Workspace) -> FittedModel:
-        parent, train = without_threshold(_values(self.parent)), data.require("train")
+    def fit(self, data: Dataset, workspace: Workspace) -> Model:
+        model = self.updated(data, workspace)
+        # An earlier release's graph has its own rules, which only its file can apply.
+        return model if model.card.features == layout.features() else StoredModel(model.to_onnx())
+
+    def updated(self, data: Dataset, workspace: Workspace) -> FittedModel:
+        parent, train = without_threshold(values_of(self.parent)), data.require("train")
         old, every = parent.full_card(), measure(train, workspace, parent.source)
         known = set.union(*old.knows(data.cases, old.trained_on))
         known_pictures = {case.picture or case.digest for case in known}
@@ -77,7 +83,7 @@ class Adapted(Method):
         return FittedModel(card, parent.source, fitted, cases, measured)
 
 
-def _values(model: Model) -> FittedModel:
+def values_of(model: Model) -> FittedModel:
     from rosacea.modelfile import sealing
 
     if isinstance(found := in_memory(model), FittedModel):

@@ -32,8 +32,6 @@ class Estimator(Method):
     parameters: Mapping[str, Any]
     path: str = ""
     """The dotted name of its class, if it was asked for by name."""
-    in_name_order: bool = False
-    """Runs of formats 1 and 2 were fitted so. In order of content, no name changes a fit."""
 
     @classmethod
     def named(cls, path: str, parameters: Mapping[str, Any]) -> "Estimator":
@@ -64,12 +62,13 @@ class Estimator(Method):
         from sklearn.base import clone, is_classifier
 
         data = data.with_classes(CLASSES)
-        train = data.require("train")
-        train = train if self.in_name_order else sorted(train, key=lambda case: case.digest)
+        # In order of content, so that no name changes a fit.
+        train = sorted(data.require("train"), key=lambda case: case.digest)
         every = measure(train, workspace)
         usable = [not each.fault for each in every]
         cases = list(compress(train, usable))
         card = replace(self.card(data, cases), method=self.label)
+        card = card.using_network_of(stored.shipped().card)
         try:
             if not is_classifier(classifier := clone(self.classifier)):
                 raise RosaceaError("it is no classifier")

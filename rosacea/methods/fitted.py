@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from rosacea.anatomy import layout
-from rosacea.classifier import decision
+from rosacea.anatomy import layout, template
+from rosacea.classifier import decision, explanation
 from rosacea.classifier.decision import NARROWEST, Fitted
-from rosacea.classifier.explanation import region_map, weight_maps
-from rosacea.classifier.similarity import templates, whitened_cosine
-from rosacea.core.results import Face, Reason, Result
+from rosacea.classifier.similarity import contributions, whitened_cosine
+from rosacea.core.results import NORMAL, ROSACEA, Face, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.methods.measurements import Measured, measure, of_outputs, stacked
@@ -51,11 +51,12 @@ class FittedModel(Model):
         return self.decide(measure(cases, workspace, self.source))
 
     def check_original(self, photo: Original, workspace: Workspace) -> Result:
-        seen = self.source.check_original(photo, workspace)
-        if not (face := seen.face):
-            return seen
-        [result] = self.decide([Measured(Reason.NONE, face.features, face.even_redness)])
-        return with_face(result, face)
+        out = self.source.look(photo, workspace)
+        [result] = self.decide([of_outputs(out)])
+        if result.score is None:
+            return result
+        shares = explanation.place_shares(out["skin_maps"], self.fitted)
+        return with_face(result, stored.face_of(out), shares)
 
     def check_all(self, photos: Iterable[np.ndarray], workspace: Workspace) -> list[Result]:
         return self.decide([of_outputs(self.source.run(pixels)) for pixels in photos])
@@ -77,10 +78,11 @@ class FittedModel(Model):
         faces = {f"Mean {name} face": face for name, face in self.mean_faces.items()}
         if not self.cases:
             return faces
-        normal, rosacea, *_ = templates(self.fitted.means, self.fitted.whitening)
-        weights = (rosacea - normal) * stacked(self.measured)[0].std(axis=0)
-        maps = weight_maps(weights, self.card.features)
-        return faces | {f"Discriminant: {kind}": image for kind, image in maps.items()}
+        step = self.fitted.means[[ROSACEA]] - self.fitted.means[NORMAL]
+        terms = contributions(step, self.fitted.means, self.fitted.whitening)
+        by_region = terms[0] @ layout.region_shares(self.card.features)
+        white = np.full((3, template.SIDE, template.SIDE), 255.0)
+        return faces | {"Discriminant": _marked(white, _evenly(by_region))}
 
     def to_onnx(self) -> bytes:
         from rosacea.modelfile import sealing
@@ -88,11 +90,20 @@ class FittedModel(Model):
         return self.file or sealing.refitted(self.source.to_onnx(), self.fitted, self.full_card())
 
 
-def with_face(result: Result, face: Face) -> Result:
-    """The result with this face, marked by the result's own shares."""
-    shares = np.array(list(result.contributions.values()))
-    marked = region_map(face.aligned.transpose(2, 0, 1), shares).transpose(1, 2, 0)
-    return replace(result, face=replace(face, region_map=marked.round().astype(np.uint8)))
+def with_face(result: Result, face: Face, shares: np.ndarray | None = None) -> Result:
+    """The result with this face, marked by its places' shares, or else by its regions'."""
+    shares = _evenly([*result.contributions.values()]) if shares is None else shares
+    marked = _marked(face.aligned.transpose(2, 0, 1), shares)
+    return replace(result, face=replace(face, region_map=marked, place_shares=shares))
+
+
+def _evenly(by_region: ArrayLike) -> np.ndarray:
+    pools = layout.pools()
+    return (np.asarray(by_region)[: len(pools)] @ pools).reshape(layout.GRID, -1)
+
+
+def _marked(planes: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    return explanation.region_map(planes, shares).transpose(1, 2, 0).round().astype(np.uint8)
 
 
 def on_shipped_graph(content: bytes) -> FittedModel | None:
@@ -117,7 +128,7 @@ NOTE = "It flags a score above"
 def at_threshold(model: Model, threshold: float, why: str, chosen_on: Sequence[Case] = ()) -> Model:
     """A copy that flags a score above the threshold. `why` ends the sentence on its card.
 
-    A screening model still never clears an evenly red or unfamiliar face.
+    A screening model keeps its reasons to give no verdict.
     """
     from rosacea.modelfile import sealing
 

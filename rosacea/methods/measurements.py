@@ -23,6 +23,8 @@ class Measured:
     """Why the photo is unusable. The features hold only where this is NONE."""
     features: Any = None
     even_redness: float = 0.0
+    doubt: Reason = Reason.NONE
+    """Why it must not be cleared, if it is usable."""
     portrait: bytes = b""
     """The aligned face as a small JPEG, for the class means."""
 
@@ -36,7 +38,7 @@ def of_outputs(outputs: dict[str, Any]) -> Measured:
     portrait = encoding.encode(outputs["face"], quality=80)
     # The copy lets go of onnxruntime's buffer.
     features, even = outputs["features"].copy(), float(outputs["even_redness"])
-    return Measured(fault, features, even, portrait)
+    return Measured(fault, features, even, Reason(int(outputs.get("doubt", 0))), portrait)
 
 
 def measure(
@@ -55,9 +57,9 @@ def measure(
 
 
 def stacked(measured: Sequence[Measured]) -> tuple[np.ndarray, np.ndarray]:
-    """The features (n, features) and even redness (n,) of usable faces."""
+    """The features (n, features) and doubts (n,) of usable faces."""
     features = np.array([each.features for each in measured], np.float64)
-    return features, np.array([each.even_redness for each in measured])
+    return features, np.array([each.doubt for each in measured])
 
 
 def feature_frame(measured: Sequence[Measured]) -> "pandas.DataFrame":

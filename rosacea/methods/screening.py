@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from rosacea.anatomy import layout
 from rosacea.classifier import decision
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.similarity import score
-from rosacea.core.paths import NUISANCE
 from rosacea.core.results import NORMAL, ROSACEA, Outcome
 from rosacea.core.workspace import Workspace, one_blas_thread
 from rosacea.datasets.dataset import Case, Dataset, labels_of
@@ -31,20 +29,6 @@ FEWEST_FOR_EVIDENCE = 5
 """With fewer people in a class, a fold inside a fold has too few to fit."""
 
 
-class Start(NamedTuple):
-    """What a fit starts from."""
-
-    model: StoredModel
-    """Its graph measures the features, and its card names them."""
-    nuisance: np.ndarray
-    """The covariance in those features that cameras, smiles and skin tones cause."""
-
-
-@cache
-def _nuisance() -> np.ndarray:
-    return np.load(NUISANCE)
-
-
 @dataclass(frozen=True)
 class Screening(Method):
     name = "screening"
@@ -57,18 +41,11 @@ class Screening(Method):
     )
 
     def fit(
-        self, data: Dataset, workspace: Workspace, start: Start | None = None
+        self, data: Dataset, workspace: Workspace, source: StoredModel | None = None
     ) -> "ScreeningModel":
-        """Fit new means, whitening and band to the features of `start`, or of the shipped model."""
-        start = start or Start(stored.shipped(), _nuisance())
-        train = data.require("train")
-        model = self.fit_measured(data, train, measure(train, workspace, start.model), start)
-        return replace(model, workers=workspace.workers)
-
-    def fit_measured(
-        self, data: Dataset, train: Sequence[Case], every: Sequence[Measured], start: Start
-    ) -> "ScreeningModel":
-        """Fit to cases that are measured already."""
+        """Fit new means, whitening and band to the features of `source`, or the shipped ones."""
+        source, train = source or stored.shipped(), data.require("train")
+        every = measure(train, workspace, source)
         usable = [not each.fault for each in every]
         cases, measured = list(compress(train, usable)), list(compress(every, usable))
         # A further class with nothing to learn from gets no mean.
@@ -78,38 +55,32 @@ class Screening(Method):
         refused = list(replace(data, cases=tuple(refused)).with_classes(classes).cases)
         data = replace(data, cases=tuple(cases)).with_classes(classes)
         cases = list(data.cases)
-        source = start.model.card
-        card = self.card(data, cases, features=source.features, regions=source.regions).recording(
-            train
-        )
-        fitted, scores = self.calibrated(cases, measured, start.nuisance)
+        card = self.card(data, cases, features=source.card.features, regions=source.card.regions)
+        card = card.recording(train).using_network_of(source.card)
+        fitted, scores = self.calibrated(cases, measured)
         by_class = {name: scores[labels_of(cases) == n] for n, name in enumerate(data.classes)}
         card = with_scores(replace(card, band=fitted.band.tolist()), by_class)
         return ScreeningModel(
             card,
-            start.model,
+            source,
             fitted,
             cases,
             measured,
             method=self,
-            nuisance=start.nuisance,
             refused=refused,
+            workers=workspace.workers,
         )
 
     def calibrated(
-        self, cases: Sequence[Case], measured: Sequence[Measured], nuisance: np.ndarray
+        self, cases: Sequence[Case], measured: Sequence[Measured]
     ) -> tuple[Fitted, np.ndarray]:
         """The fitted values for usable cases, and each one's score when it was held out."""
         from rosacea.classifier import calibration
 
-        weights, real = (
-            np.array([c.weight for c in cases]),
-            np.array([not c.simulated for c in cases]),
-        )
-        samples = calibration.Samples(stacked(measured)[0], labels_of(cases), weights, real)
+        x, labels = stacked(measured)[0], labels_of(cases)
         with one_blas_thread():
             fitted, held_out = calibration.fit(
-                samples, folds(cases), nuisance, self.shrinkage, self.false_alarms
+                x, labels, folds(cases), self.shrinkage, self.false_alarms
             )
         return fitted, score(held_out)
 
@@ -119,7 +90,6 @@ class ScreeningModel(FittedModel):
     """One that was trained here, and so can draw its mean faces and count its evidence."""
 
     method: Screening
-    nuisance: np.ndarray
     refused: Sequence[Case]
     """The training photos that were unusable."""
     workers: int = 1
@@ -132,9 +102,7 @@ class ScreeningModel(FittedModel):
             pairs = zip(self.cases, self.measured, strict=True)
             people = {case.person: each.portrait for case, each in pairs if case.label == label}
             if len(people) >= FEWEST_PEOPLE:
-                chosen = list(people.values())[:: len(people) // MEAN_FACE_PEOPLE + 1]
-                total = sum(decoding.decode(portrait).astype(np.uint32) for portrait in chosen)
-                means[name] = np.asarray(total / len(chosen)).astype(np.uint8)
+                means[name] = mean_face([*people.values()])
         return means
 
     @cached_property
@@ -146,10 +114,10 @@ class ScreeningModel(FittedModel):
 
         def judged(held: np.ndarray) -> np.ndarray:
             rest = list(compress(self.cases, ~held)), list(compress(self.measured, ~held))
-            fitted, _ = self.method.calibrated(*rest, self.nuisance)
-            x, even = stacked(list(compress(self.measured, held)))
+            fitted, _ = self.method.calibrated(*rest)
+            x, doubt = stacked(list(compress(self.measured, held)))
             return decision.decide(
-                x, even, fitted, layout.region_shares(self.card.features)
+                x, doubt, fitted, layout.region_shares(self.card.features)
             ).outcome
 
         outcomes, masks = np.empty(len(self.cases), int), folds(self.cases)
@@ -175,6 +143,12 @@ class ScreeningModel(FittedModel):
             if name not in faces
         ]
         return replace(self._with_evidence, mean_faces=faces, notes=[*self.card.notes, *notes])
+
+
+def mean_face(portraits: Sequence[bytes]) -> np.ndarray:
+    chosen = portraits[:: len(portraits) // MEAN_FACE_PEOPLE + 1]
+    total = sum(decoding.decode(portrait).astype(np.uint32) for portrait in chosen)
+    return np.asarray(total / len(chosen)).astype(np.uint8)
 
 
 def with_scores(card: Card, scores: dict[str, np.ndarray]) -> Card:

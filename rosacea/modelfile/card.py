@@ -40,8 +40,10 @@ class Card:
     """A score above this is flagged, with no unclear band. None is the method's own rule."""
     tuned_on: list[str] = field(default_factory=list)
     """Like `trained_on`, for the photos on which that threshold was chosen."""
+    taught_on: list[str] = field(default_factory=list)
+    """Those of `trained_on` that taught the skin network. Any model that uses it has seen them."""
     prints: dict[str, str] = field(default_factory=dict)
-    """The short print of each photo in those two lists, by which a copy of it is known."""
+    """The short print of each photo in those lists, by which a copy of it is known."""
 
     # The rest is for screening models.
     features: list[Feature] = field(default_factory=list)
@@ -53,6 +55,8 @@ class Card:
     """The band that a threshold took the place of."""
     mean_faces: dict[str, str] = field(default_factory=dict)
     """A base64 JPEG for each class that has enough people."""
+    illustrated: list[str] = field(default_factory=list)
+    """The classes whose picture is painted, since their own photos may not be shown."""
     score_edges: list[float] = field(default_factory=list)
     score_counts: dict[str, list[int]] = field(default_factory=dict)
     """For each class, a histogram of the scores of faces that were held out of the fit."""
@@ -64,6 +68,12 @@ class Card:
     def shows_people(self) -> bool:
         """Whether the model holds templates of so few people that they could be recognised."""
         return self.method in ("paper", "pca") and min(self.people) < FEWEST_PEOPLE
+
+    @property
+    def measured_regions(self) -> list[str]:
+        """Those in which any feature lies. Format 1 names no features, and has some in each."""
+        shares = zip(*(feature.shares for feature in self.features), strict=True)
+        return list(compress(self.regions, map(any, shares))) or self.regions
 
     @property
     def title(self) -> str:
@@ -88,6 +98,14 @@ class Card:
             prints=dict(sorted(prints.items())),
         )
 
+    def using_network_of(self, source: "Card") -> "Card":
+        """A copy that has also seen the photos which taught that model's skin network."""
+        trained = sorted({*self.trained_on, *source.taught_on})
+        prints = {key: source.prints[key] for key in source.taught_on if key in source.prints}
+        return replace(
+            self, trained_on=trained, taught_on=source.taught_on, prints=prints | self.prints
+        )
+
     def knows(self, cases: Sequence[Case], digests: Sequence[str]) -> tuple[set[Case], set[Case]]:
         """The cases that are these recorded photos: as the very files, and by their prints.
 
@@ -109,7 +127,7 @@ class Card:
         """A key that this release does not know is passed over."""
         known = {each.name for each in fields(cls)}
         details = {key: value for key, value in json.loads(text).items() if key in known}
-        details["features"] = [Feature(*each) for each in details.get("features", [])]
+        details["features"] = [Feature(*each[:3]) for each in details.get("features", [])]
         return cls(**details)
 
     def to_markdown(self) -> str:

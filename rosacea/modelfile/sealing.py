@@ -14,7 +14,7 @@ from rosacea.core.errors import RosaceaError
 from rosacea.core.version import __version__
 from rosacea.modelfile.card import Card
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 
 def seal(model: onnx.ModelProto, card: Card, text: str | None = None) -> bytes:
@@ -40,7 +40,7 @@ def seal(model: onnx.ModelProto, card: Card, text: str | None = None) -> bytes:
 
 def for_the_public(content: bytes, card: Card) -> bytes:
     """The file without what would tell whether a given photo was trained on."""
-    public = replace(card, trained_on=[], tuned_on=[], prints={})
+    public = replace(card, trained_on=[], tuned_on=[], taught_on=[], prints={})
     return with_card(content, public, metadata(content)["model_card"])
 
 

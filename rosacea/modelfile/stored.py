@@ -79,11 +79,9 @@ class StoredModel(Model):
         out = self.look(photo, workspace)
         if out["outcome"] == Outcome.UNUSABLE:
             return Result.unusable(Reason(int(out["reason"])))
-        even = float(out["even_redness"])
-        face = Face(out["landmarks"], out["face"], out["region_map"], out["features"], even)
         similarity = np.append(out["similarity"], out.get("further_similarity", []))
         decided = similarity, out["outcome"], out["reason"], out["explanation"]
-        return Result.of_decision(decided, self.card.classes, self.card.regions, face)
+        return Result.of_decision(decided, self.card.classes, self.card.regions, face_of(out))
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
         return workspace.map_cached(
@@ -96,6 +94,12 @@ class StoredModel(Model):
 
     def to_onnx(self) -> bytes:
         return self._content
+
+
+def face_of(out: dict[str, Any]) -> Face:
+    """From a screening graph's outputs."""
+    pictures, even = (out["face"], out["region_map"]), float(out["even_redness"])
+    return Face(out["landmarks"], *pictures, out["features"], even, out.get("place_shares"))
 
 
 def load(path: str | os.PathLike[str]) -> StoredModel:

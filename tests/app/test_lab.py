@@ -6,11 +6,11 @@ from dataclasses import replace
 import onnx
 import pytest
 
+import rosacea
 from rosacea.app.hosting import limits
 from rosacea.app.lab import differences, running, state
 from rosacea.app.lab.state import Lab
 from rosacea.app.lab.store import LabStore
-from rosacea.core.paths import ROOT
 from rosacea.datasets import sources
 from rosacea.methods.catalogue import method
 from rosacea.modelfile import sealing, stored
@@ -152,9 +152,7 @@ def test_a_hosted_job_is_bounded_in_size(lab):
 
 
 def test_a_hosted_server_runs_no_visitors_graph(lab):
-    running.read_model(
-        lab, "a.onnx", (ROOT / "tests/fixtures/format-2-screening.onnx").read_bytes()
-    )
+    running.read_model(lab, "a.onnx", rosacea.with_threshold(None, threshold=0.1).to_onnx())
     assert settled(lab) == {"model": "a.onnx"}
     assert lab.models["a.onnx"].source is stored.shipped()
     other = onnx.load_model_from_string(stored.shipped().to_onnx())

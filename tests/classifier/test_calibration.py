@@ -32,24 +32,16 @@ def made(gap, classes=2):
     return x, labels, [np.arange(300) // 6 % 5 == fold for fold in range(5)]
 
 
-NUISANCE = np.diag([0.5, 0, 0, 0.1])
-
-
-def fit(x, labels, folds, nuisance, shrinkage, false_alarms):
-    samples = calibration.Samples(x, labels, np.ones(len(x)), np.ones(len(x), bool))
-    return calibration.fit(samples, folds, nuisance, shrinkage, false_alarms)
-
-
 @pytest.mark.parametrize(("gap", "classes", "shrinkage"), [(2, 2, 0), (4, 3, 3), (9, 2, 1)])
 def test_the_fit_matches_a_direct_one(gap, classes, shrinkage):
     x, labels, folds = made(gap, classes)
-    fitted, held_out = fit(x, labels, folds, NUISANCE, shrinkage, 0.05)
+    fitted, held_out = calibration.fit(x, labels, folds, shrinkage, 0.05)
     scores, distances = held_out[:, 1] - held_out[:, 0], np.empty(300)
     ridge = np.diag(shrinkage * x.var(axis=0) + 1e-6)
 
     def direct(rows):
         means = np.array([x[rows & (labels == label)].mean(axis=0) for label in range(classes)])
-        return means, np.linalg.inv(np.cov(x[rows].T) + NUISANCE + ridge)
+        return means, np.linalg.inv(np.cov(x[rows].T) + ridge)
 
     positions = np.empty(300)
     for held in folds:
@@ -76,38 +68,35 @@ def test_the_fit_matches_a_direct_one(gap, classes, shrinkage):
 
 def test_a_band_that_has_closed_still_surrounds_zero():
     x, labels, folds = made(9)
-    fitted, _ = fit(x, labels, folds, NUISANCE, 1, 0.3)
+    fitted, _ = calibration.fit(x, labels, folds, 1, 0.3)
     assert fitted.band[0] < 0 < fitted.band[1] == 0.01
 
 
 def test_the_origin_stays_between_the_means_where_the_classes_overlap():
     x, labels, folds = made(0.3)
-    normal, rosacea = fit(x, labels, folds, NUISANCE, 1, 0)[0].means
+    normal, rosacea = calibration.fit(x, labels, folds, 1, 0)[0].means
     assert normal == pytest.approx(-19 * rosacea)
 
 
 def test_the_whitening_is_square_even_where_a_feature_adds_nothing():
     x, labels, folds = made(2)
-    fitted, _ = fit(x * [1e5, 1, 1, 0], labels, folds, 0 * NUISANCE, 0, 0.05)
+    fitted, _ = calibration.fit(x * [1e5, 1, 1, 0], labels, folds, 0, 0.05)
     assert fitted.whitening.shape == (4, 4)
     assert not fitted.whitening[:, 3].any()
 
 
-def test_a_simulated_face_moves_the_means_by_its_weight_and_sets_no_band():
-    x, labels, folds = made(2)
-    real = np.arange(300) < 200
-    x[~real & (labels == 0), 0] += 50
-    weights = np.where(real, 1, 1e-9)
-    fitted, _ = calibration.fit(
-        calibration.Samples(x, labels, weights, real), folds, NUISANCE, 0, 0.05
-    )
-    alone, _ = fit(x[real], labels[real], [held[real] for held in folds], NUISANCE, 0, 0.05)
-    assert fitted.means == pytest.approx(alone.means, abs=0.01)
-    assert fitted.band == pytest.approx(alone.band, abs=0.01)
+def test_a_weight_of_2_is_two_faces_and_of_0_none():
+    x, labels, _ = made(2, 3)
+    weights, ridge = np.arange(300) // 7 % 3, np.ones(4)
+    means, whitening = calibration.whitened_means(x, labels, 1.0 * weights, ridge)
+    x, labels = np.repeat(x, weights, axis=0), np.repeat(labels, weights)
+    assert means == pytest.approx(np.array([x[labels == n].mean(axis=0) for n in range(3)]))
+    inverse = np.linalg.inv(np.cov(x.T) + np.eye(4))
+    assert whitening @ whitening.T == pytest.approx(inverse, abs=2e-3)
 
 
 def test_a_further_class_may_have_a_single_person():
     x, labels, folds = made(2)
     labels[0] = 2
-    fitted, _ = fit(x, labels, folds, NUISANCE, 1, 0.05)
+    fitted, _ = calibration.fit(x, labels, folds, 1, 0.05)
     assert fitted.origin + fitted.means[2] == pytest.approx(x[0])

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from rosacea.classifier.calibration import updated
+from rosacea.classifier.calibration import NORMAL_SPREAD, updated
 from rosacea.classifier.decision import Fitted
-from rosacea.classifier.similarity import whitened_cosine
+from rosacea.classifier.similarity import score, whitened_cosine
 
 
 @pytest.mark.parametrize("labels", [[0, 0, 1, 1, 1], [1, 1], [0, 1, 2, 2]])
@@ -22,10 +22,11 @@ def test_it_is_the_pooled_mean_and_covariance_written_out(labels):
     new_means = np.array([faces.mean(axis=0) for faces in pooled])
     scatter = sum(len(faces) * np.cov(faces.T, bias=True) for faces in pooled)
     whitening = np.linalg.cholesky(np.linalg.inv(mixing.T @ mixing + scatter / (2 * prior)))
-    new_origin = 0.7 * new_means[0] + 0.3 * new_means[1]
 
     found, probe = updated(old, x, labels, prior), random.normal(size=(6, 4))
-    assert found.origin == pytest.approx(new_origin)
+    new_origin = found.origin
+    shares = (new_origin - new_means[0]) / (new_means[1] - new_means[0])
+    assert shares == pytest.approx([max(shares[0], 0.3)] * 4)
     assert whitened_cosine(probe, found.means, found.whitening) == pytest.approx(
         whitened_cosine(probe, new_means - new_origin, whitening), abs=3e-3
     )
@@ -33,3 +34,25 @@ def test_it_is_the_pooled_mean_and_covariance_written_out(labels):
         np.linalg.norm(probe @ whitening), rel=3e-3
     )
     assert found.band.tolist() == [-0.1, 0.2]
+
+
+@pytest.mark.parametrize("shift", [(0, 0), (-1, 0), (0, 1.5), (-0.5, -1)])
+def test_a_clinic_of_another_kind_flags_no_more_of_the_old_normal_faces(shift):
+    """Its normal faces are paler, or its rosacea is milder and lies in another direction."""
+    random, spread = np.random.default_rng(0), np.r_[NORMAL_SPREAD, np.ones(9)]
+    means = np.zeros((2, 10))
+    means[:, 0] = -1.1, 1
+    old = Fitted(np.zeros(10), means, np.eye(10), np.zeros(2), np.ones(1))
+    labels = np.arange(60) % 2
+    x = means[labels] + spread * random.normal(size=(60, 10))
+    x[:, 0] += shift[0]
+    x[:, 1] += shift[1] * labels
+    everyday, new = (
+        means[0] + spread * random.normal(size=(50_000, 10)),
+        updated(old, x, labels, 30),
+    )
+    before, after = (
+        (score(whitened_cosine(everyday - f.origin, f.means, f.whitening)) > 0).mean()
+        for f in (old, new)
+    )
+    assert before / 10 < after < before + 0.002

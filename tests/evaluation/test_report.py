@@ -163,7 +163,7 @@ def test_one_class_gets_a_report_with_faces_on_request_and_no_stale_curve(
     assert command("report", photos, "--faces", "-o", again)[0] == 0
     text = (again / "report.html").read_text("utf-8")
     assert "needs held-out photos of both classes" in text
-    assert text.count("data:image/jpeg") == 2 + 3
+    assert text.count("data:image/jpeg") == 3 + 3
     assert not (again / "roc.svg").exists()
     assert command("replay", again / "run.zip", photos)[0] == 0
 
@@ -228,11 +228,14 @@ def test_the_first_releases_run_replays_with_its_counts_and_says_what_has_change
 
 
 @pytest.mark.parametrize(("name", "count"), [("run-2.zip", 190), ("run-3.zip", 320)])
-def test_a_released_run_replays_with_its_settings_and_threshold(name, count, measured):
-    """Scores may move a little with the libraries that draw the demo photos."""
+def test_a_run_on_an_earlier_skin_network_opens_and_says_why_it_differs(
+    name, count, measured
+):
     found = rosacea.replay(ROOT / "tests/fixtures" / name, "demo", workspace=measured)
     assert found.compared == count
-    assert not any(re.search("(tp|fp|tn|fn|outcome)$", row["figure"]) for row in found.differences)
+    assert not any(re.search("(photos|seen|shared)$", row["figure"]) for row in found.differences)
+    assert all(None not in (row["recorded"], row["now"]) for row in found.differences)
+    assert "The run is from release" in found.verdict
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import rosacea
@@ -42,3 +44,16 @@ def test_the_command_adds_a_class_and_keeps_the_licence_and_the_digests(command,
 def test_a_model_that_cannot_be_added_to_says_so(name):
     with pytest.raises(RosaceaError, match="only from a screening model"):
         rosacea.train(demo(), start=ROOT / "tests/fixtures" / name)
+
+
+@pytest.mark.parametrize("number", [2, 3])
+def test_a_released_model_is_added_to_and_answers_as_its_file_does(number, tmp_path):
+    start = ROOT / f"tests/fixtures/format-{number}-screening.onnx"
+    new = replace(demo(), cases=tuple(replace(c, split="train") for c in demo().split("test")))
+    model, old = rosacea.train(new, start=start), rosacea.load(start)
+    model.save(tmp_path / "m.onnx")
+    ours, theirs = model.check(RED), rosacea.load(tmp_path / "m.onnx").check(RED)
+    assert ours.to_dict() == theirs.to_dict()
+    assert (ours.outcome, len(ours.face.features)) == (2, 792)
+    assert model.card.photos[1] > old.card.photos[1]
+    assert ours.score != pytest.approx(old.check(RED).score, abs=1e-3)

@@ -14,12 +14,12 @@ from rosacea.core.paths import COMPOSITES, EXAMPLES
 from rosacea.datasets.dataset import labels_of
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.datasets.synthetic.demo import demo
-from rosacea.methods.screening import Screening, Start
+from rosacea.methods.screening import Screening
 from rosacea.modelfile import stored
 from rosacea.photos import decoding
 from tests import makers
 from tests.makers import dataset, noise, resized, write_files
-from tools.build.variations import confounds, redness, training
+from tools.build.variations import confounds, redness
 
 SAME_FACE = changes.CHANGES | confounds.TURNS
 
@@ -62,6 +62,8 @@ def test_the_examples_and_their_exact_explanations(name, outcome):
     assert result.outcome == outcome
     assert (result.similarity.rosacea > result.similarity.normal) == (outcome == 2)
     assert sum(result.contributions.values()) == pytest.approx(result.score, abs=1e-5)
+    by_region = (layout.pools() > 0) @ result.face.place_shares.ravel()
+    assert [*by_region, 0] == pytest.approx([*result.contributions.values()], abs=1e-5)
 
 
 def test_the_explanation_points_at_the_region_that_was_reddened(clear):
@@ -69,6 +71,16 @@ def test_the_explanation_points_at_the_region_that_was_reddened(clear):
     after = rosacea.check(paint.redden(clear, paint.onto(spots, marks(clear), clear.shape)))
     before = rosacea.check(clear).contributions
     assert max(before, key=lambda region: after.contributions[region] - before[region]) == "cheeks"
+
+
+@pytest.mark.parametrize("side", [slice(0, 4), slice(5, 9)])
+def test_the_map_points_at_the_cheek_that_was_reddened(side, clear):
+    half = (np.arange(paint.SIDE) < paint.SIDE // 2) == (side.start == 0)
+    flush = paint.rosacea_pattern(0) * (paint.template.regions(paint.SIDE) == 2) * half
+    red = paint.redden(clear, paint.onto(flush, marks(clear), clear.shape))
+    shares = rosacea.check(red).face.place_shares
+    row, column = np.unravel_index(shares.argmax(), shares.shape)
+    assert (row in range(2, 5), column in range(9)[side]) == (True, True)
 
 
 @pytest.mark.parametrize("change", SAME_FACE)
@@ -92,6 +104,12 @@ def test_eye_covers_watermarks_and_age_change_nothing(name, clear, red):
         (lambda p: p[:1, :1], Reason.NO_FACE),
         (lambda p: p[:, :275], Reason.PARTIAL_FACE),
         (lambda p: np.hstack([p, p]), Reason.SEVERAL_FACES),
+        (lambda p: p[245:], Reason.PARTIAL_FACE),
+        (
+            lambda p: np.hstack([p[:, :256], changes.lit(0.6, 0.7, 0.7)(p)[:, 256:]]),
+            Reason.SEVERAL_FACES,
+        ),
+        (lambda p: np.vstack([p[:310], changes.lit(0.6, 0.7, 0.7)(p)[310:]]), Reason.SEVERAL_FACES),
         (lambda p: at_width(p, 78), Reason.FACE_TOO_SMALL),
         (changes.filtered(ImageFilter.GaussianBlur(5)), Reason.BLURRED),
         (changes.lit(0.03), Reason.TOO_DARK),
@@ -119,11 +137,25 @@ def test_what_cannot_be_judged_gets_its_reason(change, reason, red):
         lambda p: at_width(p, 110),
         lambda p: on_canvas(at_width(p, 115), 1300, 900),
         lambda p: np.hstack([p, np.pad(resized(p, 200), ((0, 312), (0, 0), (0, 0)), "edge")]),
+        lambda p: np.pad(p[125:425, 125:387], ((60, 60), (60, 60), (0, 0))),
+        lambda p: np.where((abs(np.arange(512) - 228) < 24)[:, None, None], np.uint8(0), p),
     ],
-    ids=["110 px", "small in a large photo", "with a bystander"],
+    ids=[
+        "110 px",
+        "small in a large photo",
+        "with a bystander",
+        "in a tight frame",
+        "under a long bar",
+    ],
 )
 def test_what_can_be_judged_is(change, red):
     assert rosacea.check(change(red)).outcome == Outcome.RESEMBLES_ROSACEA
+
+
+def test_a_face_that_is_barely_large_enough_is_flagged_but_not_cleared(clear, red):
+    found = [rosacea.check(at_width(pixels, 99)) for pixels in (clear, red)]
+    assert [(r.outcome, r.reason) for r in found] == [(1, Reason.LITTLE_DETAIL), (2, Reason.NONE)]
+    assert rosacea.check(at_width(clear, 112)).outcome == Outcome.RESEMBLES_NORMAL
 
 
 def test_even_redness_is_not_cleared_but_the_same_cast_is(clear):
@@ -144,6 +176,7 @@ def test_a_retrained_model_is_the_same_in_memory_and_from_its_file(retrained, wo
     np.testing.assert_allclose(ours.scored[1], theirs.scored[1], atol=1e-4)
     a, b = (model.check(EXAMPLES / "red.jpg") for model in (retrained, loaded))
     assert a.contributions == pytest.approx(b.contributions, abs=1e-4)
+    assert a.face.place_shares == pytest.approx(b.face.place_shares, abs=1e-4)
     assert np.abs(a.face.region_map.astype(int) - b.face.region_map).max() <= 1
 
 
@@ -229,7 +262,7 @@ def test_retraining_takes_its_features_from_the_model_that_it_starts_from(monkey
     features = [Feature(f"f{n}", "redness", [0, 1]) for n in range(30)]
     source.card = replace(source.card, features=features, regions=["left", "right"])
     monkeypatch.setattr(layout, "features", None)
-    model = Screening().fit(demo(), Workspace(), Start(source, np.zeros((30, 30))))
+    model = Screening().fit(demo(), Workspace(), source)
     assert (model.card.features, model.fitted.means.shape) == (features, (2, 30))
     [result] = model.judge(demo().cases[:1], Workspace())
     assert result.contributions == pytest.approx({"left": 0, "right": result.score})
@@ -268,13 +301,12 @@ def test_a_drawing_is_refused(red):
 
 
 def test_spots_are_a_lookalike_and_a_flush_is_not(clear):
-    random = np.random.default_rng(0)
-    flushed = redness.flushed(1.3)(clear, marks(clear), random)
-    spotted = training.spotted(
-        training.spotted(flushed, marks(clear), random), marks(clear), random
+    flushed = redness.flushed(1.3)(clear, marks(clear), np.random.default_rng(0))
+    spotted = paint.redden(
+        clear, paint.onto(0.6 * paint.acne_pattern(0), marks(clear), clear.shape)
     )
     found = [rosacea.check(pixels) for pixels in (flushed, spotted)]
-    assert [(r.outcome, r.reason) for r in found] == [(2, Reason.NONE), (2, Reason.LOOKALIKE)]
+    assert [(r.outcome, r.reason) for r in found] == [(2, Reason.NONE), (1, Reason.LOOKALIKE)]
     assert [max(r.to_dict()["similarity"].items(), key=lambda pair: pair[1])[0] for r in found] == [
         "rosacea",
         "lookalike",

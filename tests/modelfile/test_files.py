@@ -41,9 +41,9 @@ def sealed(text):
 def test_the_export_is_valid_small_and_carries_its_card(command, tmp_path):
     assert command("export", tmp_path / "m.onnx")[0] == 0
     onnx.checker.check_model(tmp_path / "m.onnx", full_check=True)
-    assert (tmp_path / "m.onnx").stat().st_size <= 5.5e6
+    assert (tmp_path / "m.onnx").stat().st_size <= 3.6e6
     metadata = {entry.key: entry.value for entry in onnx.load(tmp_path / "m.onnx").metadata_props}
-    assert (metadata["version"], metadata["format_version"]) == ("0.4.0", "3")
+    assert (metadata["version"], metadata["format_version"]) == ("0.5.0", "4")
     assert "non-commercial" in metadata["model_card"]
 
 
@@ -99,7 +99,7 @@ def test_every_format_has_a_fixture():
         (SHIPPED[: len(SHIPPED) // 2], "damaged"),
         (SHIPPED[:2_000_000] + bytes([SHIPPED[2_000_000] ^ 1]) + SHIPPED[2_000_001:], "damaged"),
         ((SHIPPED_MODEL.parent / "networks/detector.onnx").read_bytes(), "not a Rosacea model"),
-        (with_metadata(format_version="4"), "newer"),
+        (with_metadata(format_version="5"), "newer"),
         (with_metadata(details="{}"), "damaged"),
         (sealed("g (uint8[1] photo) => (uint8[1] y) { y = other.Run(photo) }"), "custom operators"),
         (sealed("g (uint8[1] photo) => (uint8[1] y) { y = Identity(photo) }"), "damaged"),

@@ -5,21 +5,23 @@ import onnx
 import pytest
 from onnx import numpy_helper
 from scipy.interpolate import LinearNDInterpolator
-from scipy.ndimage import gaussian_filter, map_coordinates
+from scipy.ndimage import map_coordinates
 
 import rosacea
 from rosacea.anatomy import layout, template
 from rosacea.classifier.decision import Fitted
-from rosacea.core.paths import MODELS, SHIPPED_MODEL
+from rosacea.core.paths import MODELS, ROOT, SHIPPED_MODEL
 from rosacea.core.runtime import session
 from rosacea.modelfile import stored
 from tests.makers import resized, saved
-from tools.graph import tracing
+from tools.graph import picture, tracing
+
+NETWORK = ROOT / "tools/teaching/taught/skin-all.onnx"
 
 
 def test_the_committed_graph_matches_its_source():
     """If this fails, rebuild with `make models`."""
-    fresh, committed = tracing.trace().graph, onnx.load(SHIPPED_MODEL).graph
+    fresh, committed = tracing.trace(onnx.load(NETWORK)).graph, onnx.load(SHIPPED_MODEL).graph
     assert [n.SerializeToString() for n in fresh.node] == [
         n.SerializeToString() for n in committed.node
     ]
@@ -49,20 +51,6 @@ def test_the_warp_matches_scipys(red):
     assert np.abs(face.aligned[template.skin(template.SIDE)] - direct).max() < 0.6
 
 
-def test_redness_matches_a_direct_measurement(red):
-    face = rosacea.check(red).face
-    light = ((face.aligned.reshape(96, 2, 96, 2, 3).mean(axis=(1, 3)) / 255 + 0.055) / 1.055) ** 2.4
-    r, g, b = np.log(light + 0.02 * light[template.centre()].mean(axis=0)).transpose(2, 0, 1)
-    redness = (r - g) - 0.75 * (g - b)
-    direct = np.tensordot(
-        layout.footprints(layout.FINE), redness - redness[template.skin()].mean(), 2
-    )
-    assert direct.max() > 0.3
-    assert face.features[[each.kind == "redness" for each in layout.features()]] == pytest.approx(
-        direct / 1.1, abs=0.02
-    )
-
-
 @pytest.mark.parametrize("size", [(1921, 2100), (4101, 4503)])
 def test_a_large_photo_scores_alike_whole_and_reduced(size, red):
     large = resized(red, *size)
@@ -71,19 +59,17 @@ def test_a_large_photo_scores_alike_whole_and_reduced(size, red):
     )
 
 
-def test_learned_features_match_a_direct_measurement(red):
+def test_the_features_match_a_direct_measurement(red):
     """On even skin, where every pixel of the mask counts as skin."""
-    face, side = rosacea.check(red).face, template.SIDE
-    is_skin = gaussian_filter(np.kron(1.0 * template.skin(), np.ones((2, 2))), 1.5)[..., None]
-    relative = face.aligned / (face.aligned[template.skin(side)].mean(axis=0) + 1) - 1
-    alone = np.clip((1 + is_skin * relative) * (200, 155, 135), 0, 255)[:, 16:-16]
-    network = session((MODELS / "networks/skin.onnx").read_bytes())
-    [[maps]] = network.run(None, {"picture": alone.transpose(2, 0, 1)[None].astype(np.float32)})
-    maps = np.pad(np.kron(maps, np.ones((16, 16))), ((0, 0), (0, 0), (16, 16)))
-    for zone in layout.ZONES:
-        values = maps[:, layout.zone_mask(zone, side)]
-        for kind, direct in (("mean", values.mean(axis=1)), ("spread", np.log(values.std(axis=1)))):
-            found = face.features[
-                [f.name.startswith(f"learned_{kind}_{zone}") for f in layout.features()]
-            ]
-            assert np.abs(found - direct).mean() < 0.15 * direct.std()
+    face = rosacea.check(red).face
+    colour = face.aligned[template.skin(template.SIDE)].mean(axis=0)
+    shown = picture.of(face.aligned.transpose(2, 0, 1), colour)[None].astype(np.float32)
+    network = session(NETWORK.read_bytes())
+    [[maps]] = network.run(None, {network.get_inputs()[0].name: shown})
+    direct = [
+        np.average(
+            maps[int(channel)].ravel(), weights=layout.pools()[template.REGIONS.index(region)]
+        )
+        for _, region, channel in (feature.name.split("_") for feature in layout.features())
+    ]
+    assert np.abs(face.features - direct).max() < 0.05 * np.abs(direct).max()

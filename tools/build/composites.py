@@ -1,7 +1,11 @@
-"""Blends the composite faces of the demo set and the examples from the London set."""
+"""`python -m tools.build.composites DATA` blends the demo set and examples from the London set.
+
+Released runs on the demo set know its photos by content, so `make models` leaves them as they are.
+"""
 
 import csv
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -77,3 +81,7 @@ def _shaped(path: Path) -> np.ndarray:
     return np.stack(
         [map_coordinates(pixels[..., c], [y, x], order=1, mode="nearest") for c in range(3)], -1
     )
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]))

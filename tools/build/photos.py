@@ -3,14 +3,15 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PIL import Image
 
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
-from rosacea.methods.measurements import Measured, measure, of_outputs
-from rosacea.modelfile import stored
+from rosacea.methods.measurements import Measured, of_outputs
+from rosacea.modelfile.stored import StoredModel
 from rosacea.photos import decoding
 from tools.build.variations import Variation, face_width
 
@@ -29,30 +30,24 @@ class Photos:
     def london(self) -> list[Case]:
         return [case for case in self.sets["london"] if "neutral" in case.name]
 
-    def measured(self, cases: Sequence[Case]) -> list[Measured]:
-        return measure(cases, self.workspace)
-
-    def usable(self, *names: str) -> list[Case]:
-        cases = self.of(*names)
-        return [c for c, each in zip(cases, self.measured(cases), strict=True) if not each.fault]
-
-    def varied(self, cases: Sequence[Case], name: str, variation: Variation) -> list[Measured]:
+    def varied(
+        self, cases: Sequence[Case], name: str, variation: Variation, graph: StoredModel
+    ) -> list[Measured]:
         """Measure usable photos after a variation. Its name is the seed and the cache key."""
-        heads = self.workspace.map_cached("Locating", _head, cases, "heads")
+        heads = self.workspace.map_cached("Locating", partial(_head, graph), cases, "heads")
         by_case = dict(zip(cases, heads, strict=True))
 
         def one(case: Case) -> Measured:
             random = np.random.default_rng(zlib.crc32(f"{name} {case.digest}".encode()))
-            changed = np.ascontiguousarray(variation(*by_case[case], random))
-            return of_outputs(stored.shipped().run(changed))
+            return of_outputs(graph.run(np.ascontiguousarray(variation(*by_case[case], random))))
 
-        return self.workspace.map_cached(name, one, cases, name)
+        return self.workspace.map_cached(name, one, cases, (name, graph))
 
 
-def _head(case: Case) -> tuple[np.ndarray, np.ndarray]:
+def _head(graph: StoredModel, case: Case) -> tuple[np.ndarray, np.ndarray]:
     """The pixels around the face, and the landmarks in them."""
     pixels = decoding.decode(case.photo)
-    landmarks = stored.shipped().run(pixels)["landmarks"]
+    landmarks = graph.run(pixels)["landmarks"]
     reach, scale = MARGIN * face_width(landmarks), min(WIDEST_FACE / face_width(landmarks), 1)
     left, top = np.maximum(landmarks.min(axis=0) - reach, 0).astype(int)
     right, bottom = (landmarks.max(axis=0) + reach).astype(int)

@@ -1,6 +1,6 @@
 """`python -m tools.build.prints DATA` made models/prints/.
 
-Released model files hold prints that were taken with those two files, so `make models` copies
+Released model files hold prints that were taken with those two files, so `make models` leaves
 them as they are. With new ones, such a model would know only exact copies of its photos.
 """
 

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, compress
+from itertools import combinations, compress, product
+from typing import Any
 
 import numpy as np
 
@@ -12,15 +13,23 @@ from rosacea.datasets.dataset import Case
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.evaluation import metrics
 from rosacea.modelfile.card import FEWEST_PEOPLE
-from tools.build.data import FITTED, LIGHTING, LOOKALIKES, ORDINARY, REAL_ROSACEA, UNTOUCHED
-from tools.build.photos import Photos
-from tools.build.training import Trained, fit
+from tools.build.data import (
+    BAND,
+    FOLDED,
+    LIGHTING,
+    RASHES,
+    REAL_ROSACEA,
+    SET_ASIDE,
+    STUDIO,
+    TAUGHT,
+    UNTOUCHED,
+)
+from tools.build.fitting import Trained
 from tools.build.variations import Variation, plain, redness
 from tools.build.variations.confounds import CONFOUNDS, OBSTACLES, POOR_COPIES, TURNS
 
 CLEARED, UNCLEAR, FLAGGED, UNUSABLE = Outcome
-SOURCES = [*((name,) for name in (*ORDINARY, *REAL_ROSACEA) if name not in LIGHTING), LIGHTING]
-"""The two lighting sets are one source."""
+ORDINARY = (SET_ASIDE, "paper/test/normal", *STUDIO, "freckles")
 
 
 def share(members: np.ndarray | Sequence[bool], cases: Sequence[Case]) -> str:
@@ -28,98 +37,61 @@ def share(members: np.ndarray | Sequence[bool], cases: Sequence[Case]) -> str:
     return f"{int(np.sum(members))} = {estimate.percent()}" if estimate else "–"
 
 
-def counted(outcomes: np.ndarray, cases: Sequence[Case]) -> dict[str, object]:
+def counted(trained: Trained, cases: Sequence[Case], *change: Any) -> dict[str, object]:
+    """The outcomes of these photos, or of a named variation of them, as shares of those judged."""
+    results = trained.results(cases, *change)
+    usable = [result.outcome != UNUSABLE for result in results]
+    cases, results = [*compress(cases, usable)], [*compress(results, usable)]
     return {
-        "photos": len(outcomes),
-        "flagged": share(outcomes == FLAGGED, cases),
-        "cleared": share(outcomes == CLEARED, cases),
-        "unclear": int(np.sum(outcomes == UNCLEAR)),
-        "unusable": int(np.sum(outcomes == UNUSABLE)),
+        "judged": f"{len(cases)} of {len(usable)}",
+        "flagged": share([r.outcome == FLAGGED for r in results], cases),
+        "named as another rash": share([r.reason == Reason.LOOKALIKE for r in results], cases),
+        "cleared": share([r.outcome == CLEARED for r in results], cases),
     }
 
 
-def untouched(trained: Trained) -> Rows:
-    sets = {name: trained.photos.of(name) for name in UNTOUCHED}
-    return [
-        {"set": name, **counted(trained.outcomes(cases), cases)} for name, cases in sets.items()
-    ]
+def in_short(trained: Trained) -> Rows:
+    kinds = {
+        "rosacea, the paper's test set": ["paper/test/rosacea"],
+        "rosacea, atlas and web †": REAL_ROSACEA,
+        "ordinary skin, the paper's test set": ["paper/test/normal"],
+        "ordinary skin, everyday photos": [SET_ASIDE],
+        "ordinary skin, studio and indoor photos †": STUDIO,
+        "acne †": ["acne"],
+    }
+    return [{"photos of": k, **counted(trained, trained.photos.of(*v))} for k, v in kinds.items()]
 
 
 def by_set(trained: Trained) -> Rows:
     photos = trained.photos
-    names = [*FITTED, *(name for name in photos.sets if name not in (*FITTED, *UNTOUCHED))]
-    return _with_totals(photos, {name: trained.outcomes(photos.of(name)) for name in names})
-
-
-def by_source(trained: Trained) -> Rows:
-    photos, outcomes = trained.photos, {}
-    for names in SOURCES:
-        model = fit(photos, photos.of(*names))
-        for name in names:
-            results = model.decide(photos.measured(photos.of(name)))
-            outcomes[name] = np.array([result.outcome for result in results])
-    return _with_totals(photos, outcomes)
-
-
-def _with_totals(photos: Photos, outcomes: dict[str, np.ndarray]) -> Rows:
-    rosacea = np.concatenate([outcomes[name] for name in REAL_ROSACEA])
-    ordinary = counted(np.concatenate([outcomes[name] for name in ORDINARY]), photos.of(*ORDINARY))
-    equally = {
-        title: f"{np.mean([np.mean(outcomes[name] == outcome) for name in ORDINARY]):.1%}"
-        for title, outcome in (("flagged", FLAGGED), ("cleared", CLEARED))
+    others = [name for name in photos.sets if name not in (*TAUGHT, *UNTOUCHED)]
+    sets = {name: photos.of(name) for name in (*FOLDED, *others)} | {
+        "bare and unsmiling: bare-faces, london neutral": photos.of("bare-faces") + photos.london(),
+        "all ordinary, without the band and selfies": photos.of(*ORDINARY),
+        "all real rosacea": photos.of("paper/test/rosacea", *REAL_ROSACEA),
+        "all rashes": photos.of(*RASHES),
     }
-    return [
-        *({"set": name, **counted(each, photos.of(name))} for name, each in outcomes.items()),
-        {
-            "set": "all real rosacea that is judged",
-            **counted(rosacea[rosacea != UNUSABLE], photos.usable(*REAL_ROSACEA)),
-        },
-        {"set": "all ordinary", **ordinary},
-        {"set": "the same, each set weighted equally", **dict.fromkeys(ordinary), **equally},
-    ]
+    return [{"set": name, **counted(trained, cases)} for name, cases in sets.items()]
 
 
 def by_group(trained: Trained) -> Rows:
     rows = []
-    for names in (("fairface", "fairface, set aside"), ("london",), ("portraits",)):
-        cases = trained.photos.of(*names)
-        outcomes = trained.outcomes(cases)
+    for name in (SET_ASIDE, "london", "portraits"):
+        cases = trained.photos.of(name)
         for group in sorted({pair for case in cases for pair in case.groups.items()}):
-            members = np.array([group in case.groups.items() for case in cases])
-            chosen = list(compress(cases, members))
-            if len({case.person for case in chosen}) >= FEWEST_PEOPLE:
-                rows.append(
-                    {
-                        "set": names[0],
-                        "group": ": ".join(group),
-                        **counted(outcomes[members], chosen),
-                    }
-                )
-    return rows
-
-
-def lookalikes(trained: Trained) -> Rows:
-    rows = []
-    for title, names in {"look-alikes": LOOKALIKES, "real rosacea": REAL_ROSACEA}.items():
-        cases = trained.photos.of(*names)
-        flagged = list(compress(cases, trained.outcomes(cases) == FLAGGED))
-        marked = share([r.reason == Reason.LOOKALIKE for r in trained.results(flagged)], flagged)
-        rows.append(
-            {"photos of": title, "flagged": len(flagged), "with the reason lookalike": marked}
-        )
+            members = [case for case in cases if group in case.groups.items()]
+            if len({case.person for case in members}) >= FEWEST_PEOPLE:
+                row = {"set": name.split(",")[0], "group": ": ".join(group)}
+                rows.append(row | counted(trained, members))
     return rows
 
 
 def skin_tone(trained: Trained) -> Rows:
-    everyday = trained.photos.usable("fairface", "fairface, set aside")
-    rows = []
-    for strength in (0.6, 1.0):
-        row: dict[str, object] = {"strength": strength}
-        for group in ("Black", "White"):
-            cases = [case for case in everyday if case.groups["group"] == group]
-            outcomes = _after(trained, cases, f"flushed {strength}", redness.flushed(strength))
-            row[f"{group}, of {len(cases)}"] = share(outcomes == FLAGGED, cases)
-        rows.append(row)
+    everyday, rows = trained.usable(SET_ASIDE), []
+    for strength, group in product((1.0, 0.6), ("Black", "White")):
+        cases = [case for case in everyday if case.groups["group"] == group]
+        painted = counted(trained, cases, f"flushed {strength}", redness.flushed(strength))
+        rows.append({"strength": strength, "group": group, **painted})
     return rows
 
 
@@ -150,20 +122,18 @@ def same_person(trained: Trained) -> Rows:
 
 
 def poor_copies(trained: Trained) -> Rows:
-    cases = trained.photos.usable(*REAL_ROSACEA)
+    cases = trained.usable(*REAL_ROSACEA)
     trials = {"nothing": plain(np.copy), **POOR_COPIES}
-    return [
-        {"change": name, **counted(_after(trained, cases, name, v), cases)}
-        for name, v in trials.items()
-    ]
+    trials["the skin painted over"] = lambda pixels, marks, _: paint.painted_over(pixels, marks)
+    return [{"change": name, **counted(trained, cases, name, v)} for name, v in trials.items()]
 
 
 def stability(trained: Trained) -> Rows:
-    cases = _ordinary_sample(trained) + trained.photos.usable(*REAL_ROSACEA)[::2]
-    before, rows = _after(trained, cases, "nothing", plain(np.copy)), []
+    cases = _ordinary_sample(trained) + trained.usable(*REAL_ROSACEA)[::2]
+    before, rows = trained.outcomes(cases, "nothing", plain(np.copy)), []
     decided = np.isin(before, (CLEARED, FLAGGED))
     for name, change in (changes.CHANGES | TURNS).items():
-        after = _after(trained, cases, name, plain(change))
+        after = trained.outcomes(cases, name, plain(change))
         rows.append(
             {
                 "change": name,
@@ -177,31 +147,17 @@ def stability(trained: Trained) -> Rows:
 
 
 def confounds(trained: Trained) -> Rows:
-    cases = _ordinary_sample(trained)
-    trials = {
-        name: trained.results(cases, trained.photos.varied(cases, name, variation))
-        for name, variation in {"nothing": plain(np.copy), **CONFOUNDS}.items()
-    }
-    rows = []
-    for name, results in trials.items():
-        pairs = zip(trials["nothing"], results, strict=True)
-        moves = [b.score - a.score for a, b in pairs if a.score is not None and b.score is not None]
-        outcomes = np.array([result.outcome for result in results])
-        rows.append(
-            {
-                "put on": name,
-                **counted(outcomes, cases),
-                "mean change of score": f"{np.mean(moves):+.3f}",
-            }
-        )
-    return rows
+    cases, trials = _ordinary_sample(trained), {"nothing": plain(np.copy), **CONFOUNDS}
+    return [{"put on": name, **counted(trained, cases, name, v)} for name, v in trials.items()]
 
 
 def obstacles(trained: Trained) -> Rows:
-    rosacea, ordinary = trained.photos.usable(*REAL_ROSACEA), _ordinary_sample(trained)[::3]
+    rosacea, ordinary = trained.usable(*REAL_ROSACEA), _ordinary_sample(trained)[::3]
     rows = []
     for name, obstacle in OBSTACLES.items():
-        red, plain_faces = (_after(trained, cases, name, obstacle) for cases in (rosacea, ordinary))
+        red, plain_faces = (
+            trained.outcomes(cases, name, obstacle) for cases in (rosacea, ordinary)
+        )
         rows.append(
             {
                 "obstacle": name,
@@ -225,32 +181,23 @@ def even_redness(trained: Trained) -> Rows:
     trials["the same colour as a cast, strength 0.4"] = plain(
         changes.lit(*np.exp(-0.4 * paint.BLOOD))
     )
-    return [
-        {"reddened": name, **counted(_after(trained, cases, name, v), cases)}
-        for name, v in trials.items()
-    ]
-
-
-def _after(trained: Trained, cases: list[Case], name: str, variation: Variation) -> np.ndarray:
-    return trained.outcomes(cases, trained.photos.varied(cases, name, variation))
+    return [{"reddened": name, **counted(trained, cases, name, v)} for name, v in trials.items()]
 
 
 def _ordinary_sample(trained: Trained) -> list[Case]:
     photos = trained.photos
     return (
         photos.london()[::2]
-        + photos.usable("portraits")[::4]
-        + photos.usable("bare-faces")
-        + photos.usable("fairface")[::18]
+        + trained.usable("portraits")[::4]
+        + trained.usable("bare-faces")
+        + trained.usable(BAND)[::20]
     )
 
 
 TABLES = (
-    untouched,
+    in_short,
     by_set,
-    by_source,
     by_group,
-    lookalikes,
     skin_tone,
     same_person,
     poor_copies,

@@ -52,6 +52,15 @@ def rosacea_pattern(seed: int) -> np.ndarray:
     return (flush * np.maximum(1 + blotches, 0) + spots) * whole_skin()
 
 
+def acne_pattern(seed: int) -> np.ndarray:
+    """Separate spots of two sizes, wherever they fall."""
+    random, spots = np.random.default_rng(seed), np.zeros((SIDE, SIDE))
+    for size in (1.1, 1.8):
+        places = random.random(spots.shape) < 0.002
+        spots += 2 * np.pi * size**2 * gaussian_filter(1.0 * places, size)
+    return np.minimum(spots, 1.3) * whole_skin()
+
+
 def redden(pixels: np.ndarray, amount: np.ndarray) -> np.ndarray:
     """Add blood under the skin. It absorbs the same share of light on every skin tone."""
     return relight(pixels, np.exp(-amount * BLOOD))

@@ -1,4 +1,4 @@
-"""Simulated changes to a face. The fit uses those in `training`, and no others."""
+"""Simulated changes to a face. They test a model, and none of them teaches one."""
 
 from collections.abc import Callable
 

@@ -76,6 +76,7 @@ POOR_COPIES: dict[str, Variation] = {
     "out of focus": _soft,
     "WebP at quality 30": _messaged,
     "JPEG at quality 30": plain(changes.compressed(30)),
+    "110 pixels wide, and that WebP": lambda *given: _messaged(_small(*given), *given[1:]),
 }
 CONFOUNDS: dict[str, Variation] = {
     "watermark": watermark,

@@ -9,10 +9,10 @@ from rosacea.app import checking
 from rosacea.app.hosting.memory import MB, Busy
 from rosacea.app.lab.state import LabRun
 from rosacea.app.lab.views import session, shell
-from rosacea.core.results import Face, Result
+from rosacea.core.results import Result
 from rosacea.datasets.dataset import Case
+from rosacea.evaluation.study import Run
 from rosacea.methods.fitted import with_face
-from rosacea.modelfile import stored
 from rosacea.photos import encoding, opening, resizing
 
 PAGE, SIDE = 12, 200
@@ -78,9 +78,8 @@ def _case(number: int, name: str, results: dict[str, Result]) -> None:
                 st.rerun()
     st.caption("An edit applies when you retrain. No file is touched.")
 
-    # The shares are those of the result on show, which may be a fold's and not the run's model's.
-    if result.contributions and (face := _face(case)):
-        shell.show("regions", run.model.card, with_face(result, face))
+    if result.contributions and (marked := _marked(run, case, result)):
+        shell.show("regions", run.model.card, marked)
     workspace = run.study.cropping(lab.workspace())
     others = [c for c in run.model.nearest(case, workspace, 12) if c.person != case.person][:4]
     if others:
@@ -89,7 +88,11 @@ def _case(number: int, name: str, results: dict[str, Result]) -> None:
         shell.show("pictures", dict(zip(captions, _thumbnails(others), strict=True)))
 
 
-def _face(case: Case) -> Face | None:
+def _marked(run: Run, case: Case, result: Result) -> Result | None:
+    """A fold's result, or a person's, is not the model's on this photo, and has only regions."""
     with suppress(Busy, opening.PhotoError):
-        return checking.submit(stored.shipped(), opening.read(case.photo)).result().result.face  # type: ignore[arg-type]
+        own = checking.submit(run.model, opening.read(case.photo)).result().result  # type: ignore[arg-type]
+        if own.face and (run.study.folds or run.study.unit == "person"):
+            return with_face(result, own.face)
+        return own if own.face else None
     return None
