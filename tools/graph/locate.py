@@ -98,18 +98,20 @@ class Located:
     landmarks: Array
     """(468, 3): x and y in the photo, and depth on the same scale."""
     presence: Array
+    confirmed: Array
+    """The detector's logit for a face at that place."""
 
 
 def locate(photo: Array) -> Located:
-    found = find(photo)
+    found, confirmed = find(photo)
     crop = surroundings(photo, found)
     centre, axis = found.centre[None, :], found.axis[None, :]
     points, presence = _mesh(crop.squares(centre, 1.5 * axis, MESH_SIDE))
     flat, depth = square(centre, axis, points[0, :, :2]), points[0, :, 2:] * ops.length(found.axis)
-    return Located(found, crop, xp.concat([flat, depth], axis=1), presence[0])
+    return Located(found, crop, xp.concat([flat, depth], axis=1), presence[0], confirmed)
 
 
-def find(photo: Array) -> Found:
+def find(photo: Array) -> tuple[Found, Array]:
     """Look for one upright face, and search every way up only if that finds no sure one."""
     crop, faces = _detect(photo, UPRIGHT_VIEW, 256, LevelCrop)
     first = _refit(crop, faces.centres, ops.length(faces.axes)[:, None] * ops.const([[1, 0]]))
@@ -125,7 +127,19 @@ def find(photo: Array) -> Found:
         good = (found.presence > SURE) | (upright & (found.presence > 2 * UNSURE))
         return ops.branch(good, lambda: again, lambda: _search(photo))
 
-    return Found(*ops.branch(first[2][0] > SURE, lambda: fields(*first), try_harder))
+    found = Found(*ops.branch(first[2][0] > SURE, lambda: fields(*first), try_harder))
+    near = ops.length(faces.centres[0, :] - found.centre) < 0.25 * ops.length(found.axis)
+    agreed = near & (faces.logits[0] > 0)
+    return found, ops.branch(agreed, lambda: [faces.logits[0]], lambda: [_confirm(photo, found)])[0]
+
+
+def _confirm(photo: Array, found: Found) -> Array:
+    """Ask the detector again. On half a face, the landmark network can take the lips for eyes."""
+    reach = ops.length(found.axis)
+    crop = Crop.rough(photo, found.centre, 2.08 * reach, 192)
+    boxes = boxes_in(crop, found.centre[None, :], 1.6 * found.axis[None, :])[0, ...]
+    there = (ops.length(boxes[:, :2] - found.centre) < 0.35 * reach) & (boxes[:, 4] > 1.3 * reach)
+    return xp.max(xp.where(there, boxes[:, 5], -9.0))
 
 
 def place(photo: Array, shape: np.ndarray) -> dict[str, Array]:

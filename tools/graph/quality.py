@@ -18,7 +18,7 @@ UPPER_LIDS, AROUND_EYES = (159, 386), (151, 50, 280, 5)
 # Each limit was set by eye on the development photos, between those that can be judged and those
 # that cannot. The units are those of `measures`.
 LEAST_PRESENCE, SURE_PRESENCE = 1, 4
-MOST_RIVAL = 0.3
+LEAST_CONFIRMED, MOST_RIVAL = -1.15, 0.3
 LEAST_WIDTH = 92
 LEAST_IN_FRAME, LEAST_EYES = 0.75, 0.03
 MOST_SEAM = 0.7
@@ -46,6 +46,7 @@ def measures(located: Located, size: Array, skin: Skin) -> dict[str, Array]:
     centre = ops.stored(template.centre())
     return {
         "presence": located.presence,
+        "confirmed": located.confirmed,
         "rival": located.found.rival,
         "width": ops.length(across),
         "yaw": xp.abs(across[2]) / ops.length(across),
@@ -86,6 +87,7 @@ def reason(face: dict[str, Array]) -> Array:
         (Reason.MIXED_LIGHT, face["mixed_light"] > MOST_MIXED_LIGHT),
         (Reason.NOISY, face["noise"] > MOST_NOISE),
         (Reason.BLURRED, face["sharpness"] < LEAST_SHARPNESS),
+        (Reason.LANDMARKS_UNSURE, face["confirmed"] < LEAST_CONFIRMED),
         (Reason.LANDMARKS_UNSURE, face["presence"] < SURE_PRESENCE),
     )
 
