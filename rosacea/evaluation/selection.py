@@ -20,6 +20,8 @@ class Skipped(NamedTuple):
     """Its person or picture is in an earlier split, or among what the model has seen."""
     copies: int = 0
     """The same file again in this split. Where the labels differ, all of them."""
+    taught: int = 0
+    """This photo, or a copy of it, taught the skin network that the model uses."""
 
     def causes(self) -> dict[str, int]:
         words = (
@@ -27,11 +29,13 @@ class Skipped(NamedTuple):
             "that chose the threshold",
             "whose person or picture is also in training or validation",
             "that repeat another file",
+            "that taught the skin network, which every model on skin features uses",
         )
         return {cause: count for cause, count in zip(words, self, strict=True) if count}
 
     def to_dict(self) -> dict[str, int]:
-        return {"seen": self.trained + self.tuned, "shared": self.shared, "copies": self.copies}
+        seen = self.trained + self.tuned + self.taught
+        return {"seen": seen, "shared": self.shared, "copies": self.copies}
 
     def __str__(self) -> str:
         parts = [f"{count} {cause}" for cause, count in self.causes().items()]
@@ -40,29 +44,33 @@ class Skipped(NamedTuple):
 
 class NothingFair(RosaceaError):
     def __init__(self, data: Dataset, split: str, skipped: Skipped) -> None:
-        super().__init__(
-            f"Nothing of {data.name} ({split}) can be scored fairly. {skipped} Use other photos.",
-            python="Or use cross-validation: give a method's name and folds=5.",
-            command="Or use cross-validation: evaluate with --method and --folds.",
+        cause = (
+            f"Nothing of {data.name} ({split}) can be scored fairly. {skipped} Use other photos."
         )
+        advice = {
+            "python": "Or use cross-validation: give a method's name and folds=5.",
+            "command": "Or use cross-validation: evaluate with --method and --folds.",
+        }
+        super().__init__(cause, **({} if skipped.taught else advice))
         self.skipped = skipped
 
 
 def fair_cases(card: Card, data: Dataset, split: str) -> tuple[list[Case], Skipped]:
     """The split without what the model or an earlier split has seen, and without repeats."""
-    trained, like_trained = card.knows(data.cases, card.trained_on)
-    tuned, like_tuned = card.knows(data.cases, [] if split == "val" else card.tuned_on)
+    taught = {*card.taught_on}
+    recorded = {
+        "taught": card.taught_on,
+        "trained": [each for each in card.trained_on if each not in taught],
+        "tuned": [] if split == "val" else card.tuned_on,
+    }
+    seen = {cause: set.union(*card.knows(data.cases, each)) for cause, each in recorded.items()}
     earlier = SPLITS[: SPLITS.index(split)] if split in SPLITS else ()
-    seen = trained | like_trained | tuned | like_tuned
-    known = {case.person for case in data.cases if case in seen or case.split in earlier}
+    known = {case.person for cases in seen.values() for case in cases}
+    known |= {case.person for case in data.cases if case.split in earlier}
 
     given = data.require(split)
     causes = Counter(
-        "trained"
-        if case in trained or case in like_trained
-        else "tuned"
-        if case in seen
-        else "shared"
+        next((cause for cause in seen if case in seen[cause]), "shared")
         for case in given
         if case.person in known
     )

@@ -195,5 +195,5 @@ def test_a_short_print_is_the_same_whatever_the_signs_that_would_draw_the_face()
 def test_the_shipped_model_knows_its_photos_saved_again(data):
     files = sorted(data.glob("paper/train/*/*"))[::50]
     again = {f"{file.parent.name}/{file.stem}.png": saved(Image.open(file)) for file in files}
-    with pytest.raises(rosacea.RosaceaError, match="15 that the model was trained on"):
+    with pytest.raises(rosacea.RosaceaError, match="15 that taught the skin network"):
         rosacea.evaluate(None, loaded(again))

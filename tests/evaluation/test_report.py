@@ -228,9 +228,7 @@ def test_the_first_releases_run_replays_with_its_counts_and_says_what_has_change
 
 
 @pytest.mark.parametrize(("name", "count"), [("run-2.zip", 190), ("run-3.zip", 320)])
-def test_a_run_on_an_earlier_skin_network_opens_and_says_why_it_differs(
-    name, count, measured
-):
+def test_a_run_on_an_earlier_skin_network_opens_and_says_why_it_differs(name, count, measured):
     found = rosacea.replay(ROOT / "tests/fixtures" / name, "demo", workspace=measured)
     assert found.compared == count
     assert not any(re.search("(photos|seen|shared)$", row["figure"]) for row in found.differences)

@@ -64,7 +64,7 @@ def test_what_the_splits_share_is_left_out_of_the_later_one_and_counted():
     )
     found = makers.ran(method("pca", size=8), data, Workspace()).evaluations
     assert [case.name for case in found["test"].cases] == ["up/test/rosacea/fair-again.png"]
-    assert (found["test"].skipped, found["val"].skipped) == ((1, 0, 3, 3), (0, 0, 0, 0))
+    assert (found["test"].skipped, found["val"].skipped) == ((1, 0, 3, 3, 0), (0,) * 5)
 
 
 def test_cross_validation_counts_a_repeated_file_once():
@@ -84,7 +84,7 @@ def test_the_audit_leaves_them_out_too():
 
 
 def test_the_shipped_model_knows_its_training_photos(data):
-    with pytest.raises(RosaceaError, match="750 that the model was trained on"):
+    with pytest.raises(RosaceaError, match=r"750 that taught the skin network.*other photos\.$"):
         rosacea.evaluate(None, data / "paper/train", "all")
 
 

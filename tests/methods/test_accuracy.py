@@ -43,10 +43,19 @@ def test_what_taught_the_network_is_seen_by_every_model_that_uses_it(method, dat
         for n, file in enumerate(sorted((data / "paper" / split / name).iterdir())[:3])
     }
     found = rosacea.evaluate(model, write_files(tmp_path, files), "all")
-    assert (found.skipped.trained, {case.name.split("/")[1][:3] for case in found.cases}) == (
+    assert (found.skipped.taught, {case.name.split("/")[1][:3] for case in found.cases}) == (
         6,
         {"val"},
     )
+
+
+def test_photos_that_taught_the_network_are_no_evidence_for_a_model(data):
+    def evidence(split):
+        names = ("normal", "rosacea")
+        files = {f: n for n in names for f in sorted((data / "paper" / split / n).iterdir())[:8]}
+        return rosacea.train(files).full_card().evidence
+
+    assert (evidence("train"), sum(map(sum, evidence("val").values()))) == ({}, 16)
 
 
 def test_rosacea_is_flagged_and_bare_faces_are_cleared(data):
