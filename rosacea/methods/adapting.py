@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rosacea.anatomy import layout
 from rosacea.classifier.calibration import updated
@@ -15,6 +16,11 @@ from rosacea.methods.measurements import measure, stacked
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 from rosacea.modelfile.stored import StoredModel
+
+EARLIER = (
+    "It keeps an earlier release's skin features, photo checks and rule for other rashes. "
+    "Start from the shipped model to get today's."
+)
 
 
 @dataclass(frozen=True)
@@ -61,9 +67,12 @@ class Adapted(Method):
         cases = replace(data, cases=tuple(usable)).with_classes(classes).cases
         measured, labels = list(usable.values()), labels_of(cases)
 
-        def added(before: list[int], now: object) -> list[int]:
+        def added(before: list[int], now: ArrayLike) -> list[int]:
             return (np.pad(before, (0, len(classes) - len(before))) + now).tolist()
 
+        faults = sum(bool(each.fault) for each in every)
+        causes = {"unusable": faults, "known to it already": len(train) - faults - len(usable)}
+        unused = [f"{count} that are {cause}" for cause, count in causes.items() if count]
         card = replace(
             old,
             data=f"{old.data}, then {data.name}",
@@ -77,6 +86,8 @@ class Adapted(Method):
                 *old.notes,
                 f"It adds {len(cases)} photos of {data.name} to an earlier model, "
                 "whose mean faces and chart of scores it still shows.",
+                *([f"It leaves out {' and '.join(unused)}."] if unused else []),
+                *([] if old.features == layout.features() or EARLIER in old.notes else [EARLIER]),
             ],
         ).recording(train)
         fitted = updated(parent.fitted, stacked(measured)[0], labels, self.prior)

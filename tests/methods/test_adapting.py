@@ -55,5 +55,6 @@ def test_a_released_model_is_added_to_and_answers_as_its_file_does(number, tmp_p
     ours, theirs = model.check(RED), rosacea.load(tmp_path / "m.onnx").check(RED)
     assert ours.to_dict() == theirs.to_dict()
     assert (ours.outcome, len(ours.face.features)) == (2, 792)
+    assert "an earlier release's skin features" in model.card.notes[-1]
     assert model.card.photos[1] > old.card.photos[1]
     assert ours.score != pytest.approx(old.check(RED).score, abs=1e-3)
