@@ -1,5 +1,6 @@
 """A model's results on labelled cases, and the figures that follow from them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -251,7 +252,12 @@ class Evaluation(Brief):
             for name in self.figures(prevalence)
         ]
         title = f"{len(self.cases)} {'synthetic ' * self.synthetic}{self.units}. {self.skipped}"
-        return {title.strip(): self.matrix_rows(), "Figures": rows}
+        named = Counter(c.label for c, r in self if r.reason == Reason.LOOKALIKE)
+        matrix = [
+            row | ({"of the unclear, another rash": named[label]} if named else {})
+            for label, row in enumerate(self.matrix_rows())
+        ]
+        return {title.strip(): matrix, "Figures": rows}
 
     def to_frame(self) -> "pandas.DataFrame":
         """A row for each photo: `rows`, then its person, its groups and each region's share."""

@@ -152,6 +152,12 @@ def test_what_can_be_judged_is(change, red):
     assert rosacea.check(change(red)).outcome == Outcome.RESEMBLES_ROSACEA
 
 
+@pytest.mark.parametrize("rows", [slice(270, None), slice(294, None), slice(0, 282), slice(0, 294)])
+def test_half_a_face_is_refused_even_where_landmarks_fit_it(rows):
+    halves = (decoding.decode(file)[rows].copy() for file in EXAMPLES.iterdir())
+    assert [rosacea.check(half).outcome for half in halves] == [Outcome.UNUSABLE] * 3
+
+
 def test_a_face_that_is_barely_large_enough_is_flagged_but_not_cleared(clear, red):
     found = [rosacea.check(at_width(pixels, 99)) for pixels in (clear, red)]
     assert [(r.outcome, r.reason) for r in found] == [(1, Reason.LITTLE_DETAIL), (2, Reason.NONE)]
@@ -310,6 +316,18 @@ def test_spots_are_a_lookalike_and_a_flush_is_not(clear):
     assert [max(r.to_dict()["similarity"].items(), key=lambda pair: pair[1])[0] for r in found] == [
         "rosacea",
         "lookalike",
+    ]
+
+
+def test_an_evaluation_says_how_many_were_named_as_another_rash(clear, red):
+    spotted = paint.redden(
+        clear, paint.onto(0.6 * paint.acne_pattern(0), marks(clear), clear.shape)
+    )
+    found = rosacea.evaluate(None, dataset([clear, red, spotted], [0, 1, 1], ["test"] * 3))
+    matrix = next(iter(found.in_brief().values()))
+    assert [(row["unclear"], row["of the unclear, another rash"]) for row in matrix] == [
+        (0, 0),
+        (1, 1),
     ]
 
 
