@@ -61,7 +61,7 @@ def _draw(
     cases: Sequence[Case], random: np.random.Generator
 ) -> tuple[Dataset, list[Case], list[Case]]:
     """The photos to add, and the rosacea and normal photos of the other people."""
-    mixed = [cases[index] for index in random.permutation(len(cases))]
+    mixed = [cases[index] for index in random.permutation(len(cases)).tolist()]
     added = [
         c for label, count in ADDED.items() for c in [m for m in mixed if m.label == label][:count]
     ]

@@ -1,5 +1,7 @@
 """Rosacea awareness by whitened cosine similarity. Never a diagnosis."""
 
+from __future__ import annotations
+
 import os
 from typing import TYPE_CHECKING
 

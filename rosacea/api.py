@@ -1,5 +1,7 @@
 """The Python interface. Each function imports what it needs, so that a check starts quickly."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -99,7 +101,7 @@ def load_data(
 
 def features(
     data: Data, *, faces: bool = False, workspace: Workspace | None = None
-) -> "pandas.DataFrame":
+) -> pandas.DataFrame:
     """Measure each photo's skin. The photos need no labels.
 
     Returns
@@ -137,7 +139,7 @@ def study(
     align: str = "",
     workspace: Workspace | None = None,
     **settings: Any,
-) -> "Study":
+) -> Study:
     """What `train`, `evaluate`, `audit` and `report` run. They all take these arguments."""
     from rosacea.datasets import loading
     from rosacea.evaluation.study import Study
@@ -224,7 +226,7 @@ def evaluate(
     *,
     workspace: Workspace | None = None,
     **options: Any,
-) -> "Evaluation":
+) -> Evaluation:
     """Measure a model on labelled photos.
 
     Parameters
@@ -280,7 +282,7 @@ def compare(
     unit: str = "photo",
     align: str = "",
     workspace: Workspace | None = None,
-) -> "Comparison":
+) -> Comparison:
     """Judge several methods and finished models on the val and test splits.
 
     Parameters
@@ -311,7 +313,7 @@ def audit(
     *,
     workspace: Workspace | None = None,
     **options: Any,
-) -> "Audit":
+) -> Audit:
     """Test whether a model judges skin or a shortcut. The arguments are `evaluate`'s."""
     from rosacea.evaluation.audit import audit
     from rosacea.evaluation.study import run
@@ -357,7 +359,7 @@ def replay(
     model: Any = None,
     labels: Place | None = None,
     workspace: Workspace | None = None,
-) -> "Replay":
+) -> Replay:
     """Repeat the run in a run.zip on the photos of `data`. It is true if every figure agrees.
 
     `model` is the classifier that the run used, if it was a Python object. The run's own labels

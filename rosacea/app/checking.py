@@ -75,7 +75,7 @@ async def check(request: Request) -> Response:
         return _reply(Result.unusable(Reason.FILE_TOO_LARGE).to_dict(), 413)
     except Busy as error:
         return _reply({"error": str(error)}, 503, {"Retry-After": "10"})
-    except (TimeoutError, ClientDisconnect):
+    except TimeoutError, ClientDisconnect:
         return _reply({"error": "The photo stopped arriving."}, 408)
 
     faces = (result.face.aligned, result.face.region_map) if result.face else (None, None)

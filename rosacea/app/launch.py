@@ -24,7 +24,7 @@ class Launch:
     config: str | None = None
 
     @classmethod
-    def current(cls) -> "Launch":
+    def current(cls) -> Launch:
         return cls(**json.loads(os.environ.get(VARIABLE, "{}")))
 
     def announce(self) -> None:

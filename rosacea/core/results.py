@@ -150,11 +150,11 @@ class Result:
         return Similarity(found["normal"], found["rosacea"]) if found else None
 
     @classmethod
-    def unusable(cls, reason: Reason) -> "Result":
+    def unusable(cls, reason: Reason) -> Result:
         return cls(Outcome.UNUSABLE, reason)
 
     @classmethod
-    def of_score(cls, score: float, **more: Any) -> "Result":
+    def of_score(cls, score: float, **more: Any) -> Result:
         """The result of a method that always decides: rosacea when its score is above zero."""
         outcome = Outcome.RESEMBLES_ROSACEA if score > 0 else Outcome.RESEMBLES_NORMAL
         return cls(outcome, score=float(score), **more)
@@ -166,7 +166,7 @@ class Result:
         classes: Sequence[str],
         regions: Sequence[str],
         face: Face | None = None,
-    ) -> "Result":
+    ) -> Result:
         """A screening model's result, from its similarity, outcome, reason and explanation."""
         similarity, outcome, reason, explanation = (values.tolist() for values in decision)
         return cls(
@@ -178,13 +178,13 @@ class Result:
             face=face,
         )
 
-    def at(self, threshold: float | None) -> "Result":
+    def at(self, threshold: float | None) -> Result:
         """The same score at a card's threshold, for a model that always decides."""
         if self.score is None or threshold is None:
             return self
         return replace(self, outcome=VERDICTS[self.score > threshold], reason=Reason.NONE)
 
-    def brief(self) -> "Result":
+    def brief(self) -> Result:
         """The same without the face, to keep by the thousand."""
         return replace(self, face=None)
 

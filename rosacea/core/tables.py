@@ -1,5 +1,7 @@
 """Writes rows of cells as CSV, HTML, Markdown or aligned text. A cell's text never becomes code."""
 
+from __future__ import annotations
+
 import csv
 import io
 import re
@@ -27,7 +29,7 @@ class Brief(ABC):
     def rows(self) -> Rows:
         """The whole result, in numbers."""
 
-    def to_frame(self) -> "pandas.DataFrame":
+    def to_frame(self) -> pandas.DataFrame:
         import pandas
 
         return pandas.DataFrame(self.rows())
@@ -40,7 +42,7 @@ class Brief(ABC):
         return "".join(f"<p>{escape(title)}</p>{to_html(rows)}" for title, rows in shown)
 
 
-def with_groups(frame: "pandas.DataFrame", groups: Rows) -> "pandas.DataFrame":
+def with_groups(frame: pandas.DataFrame, groups: Rows) -> pandas.DataFrame:
     """The frame with a column for each group. A name that is in use gets "_group" after it."""
     import pandas
 
@@ -89,7 +91,9 @@ def to_html(rows: Rows) -> str:
 def to_text(rows: Rows) -> str:
     lines = _text(rows)
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return "\n".join(
+        "  ".join(map(str.ljust, line, widths, strict=True)).rstrip() for line in lines
+    )
 
 
 def titled(tables: Mapping[str, Rows]) -> str:

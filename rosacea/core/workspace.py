@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -19,10 +19,6 @@ class HasDigest(Protocol):
     def digest(self) -> str:
         """A hash of the content."""
 
-
-T = TypeVar("T")
-Hashed = TypeVar("Hashed", bound=HasDigest)
-R = TypeVar("R")
 
 AHEAD = 8
 """Items that each worker may be ahead of the caller. Their results wait in memory."""
@@ -67,7 +63,7 @@ class Workspace:
     """Waits for this many bytes of memory, and holds them. A hosted server has a budget."""
     cache: dict[Any, Any] = field(default_factory=dict, repr=False)
 
-    def map(self, step: str, work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    def map[T, R](self, step: str, work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
         """Do the work on each item in parallel, and yield the results in order."""
         if not len(items):
             return
@@ -84,7 +80,7 @@ class Workspace:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def map_cached(
+    def map_cached[Hashed: HasDigest, R](
         self, step: str, work: Callable[[Hashed], R], cases: Sequence[Hashed], key: Any
     ) -> list[R]:
         """Like `map`, but a photo is worked on once for each key."""

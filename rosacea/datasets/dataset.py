@@ -143,13 +143,13 @@ class Dataset:
             for c in self.cases
         ]
 
-    def holding_out(self, held: Collection[Case]) -> "Dataset":
+    def holding_out(self, held: Collection[Case]) -> Dataset:
         """A copy that trains on all the other cases."""
         held = set(held)
         cases = (replace(c, split="test" if c in held else "train") for c in self.cases)
         return replace(self, cases=tuple(cases))
 
-    def with_classes(self, classes: Sequence[str]) -> "Dataset":
+    def with_classes(self, classes: Sequence[str]) -> Dataset:
         """A copy with these classes, in this order, and without the cases of any other."""
         if tuple(classes) == self.classes:
             return self
@@ -161,7 +161,7 @@ class Dataset:
         )
         return replace(self, cases=tuple(cases), classes=tuple(classes))
 
-    def edited(self, edits: Sequence[Edit]) -> "Dataset":
+    def edited(self, edits: Sequence[Edit]) -> Dataset:
         labels = {(edit.name, edit.digest): edit.label for edit in edits}
         classes = names.in_order([*self.classes, *filter(None, labels.values())])
         cases, left_out = [], dict(self.left_out)

@@ -96,7 +96,7 @@ class Choices:
     def split_of(self, word: str) -> str | None:
         return self._split_words.get(key(word)) or split_of(word)
 
-    def answering(self, question: "Question", answer: str) -> "Choices":
+    def answering(self, question: Question, answer: str) -> Choices:
         answers = {**getattr(self, question.choice), question.name: answer}
         return replace(self, **{question.choice: answers})  # type: ignore[arg-type]
 

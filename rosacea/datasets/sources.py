@@ -143,7 +143,7 @@ def _unpacked(table: File) -> int:
     try:
         with zipfile.ZipFile(io.BytesIO(opening.read(table))) as archive:
             return sum(each.file_size for each in archive.infolist())
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    except zipfile.BadZipFile, ValueError, NotImplementedError:
         return 0
 
 

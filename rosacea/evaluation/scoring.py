@@ -1,5 +1,7 @@
 """A model's results on labelled cases, and the figures that follow from them."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -46,7 +48,7 @@ class Evaluation(Brief):
     cards: Mapping[str, Card] = field(default_factory=dict)
     """For each person, the card of the model that judged them. It holds the rule."""
     design_effect: float = 1
-    of_photos: "Evaluation | None" = None
+    of_photos: Evaluation | None = None
     """Where each case stands for a person: the results of their photos."""
 
     @classmethod
@@ -57,7 +59,7 @@ class Evaluation(Brief):
         results: Sequence[Result],
         skipped: Skipped,
         card: Card,
-    ) -> "Evaluation":
+    ) -> Evaluation:
         cards = dict.fromkeys((case.person for case in cases), card)
         return cls(cases, results, len(data.left_out), data.synthetic, data.classes, skipped, cards)
 
@@ -65,14 +67,14 @@ class Evaluation(Brief):
         return zip(self.cases, self.results, strict=True)
 
     @property
-    def photos(self) -> "Evaluation":
+    def photos(self) -> Evaluation:
         return self.of_photos or self
 
     @property
     def units(self) -> str:
         return "people" if self.of_photos else "photos"
 
-    def by_person(self) -> "Evaluation":
+    def by_person(self) -> Evaluation:
         """One result for each person, or for each of their labels if they have several."""
         members: dict[tuple[str, int], list[tuple[Case, Result]]] = {}
         for case, result in self.photos:
@@ -82,7 +84,7 @@ class Evaluation(Brief):
         return replace(self, cases=cases, results=results, of_photos=self.photos)
 
     @cached_property
-    def against_all(self) -> "Evaluation | None":
+    def against_all(self) -> Evaluation | None:
         """The same, with the photos of further classes among the controls. None if it has none."""
         if len(self._counted) == len(self.cases):
             return None
@@ -163,7 +165,7 @@ class Evaluation(Brief):
         """Wrong verdicts, worst first, then the unclear and the unusable."""
         return _worst_first([(c, r) for c, r in self._counted if r.outcome != VERDICTS[c.label]])
 
-    def by(self, column: str, for_sharing: bool = False) -> dict[str, "Evaluation"]:
+    def by(self, column: str, for_sharing: bool = False) -> dict[str, Evaluation]:
         """An evaluation for each group in a column. What is for sharing has no small group."""
         if self.of_photos:
             return {k: e.by_person() for k, e in self.of_photos.by(column, for_sharing).items()}
@@ -175,7 +177,7 @@ class Evaluation(Brief):
             members.setdefault(value, []).append(case)
         return {value: self.only(members[value]) for value in sorted(members, key=groups.in_order)}
 
-    def only(self, cases: Sequence[Case]) -> "Evaluation":
+    def only(self, cases: Sequence[Case]) -> Evaluation:
         results = [self._results[case] for case in cases]
         return replace(self, cases=cases, results=results, left_out=0, skipped=Skipped())
 
@@ -259,7 +261,7 @@ class Evaluation(Brief):
         ]
         return {title.strip(): matrix, "Figures": rows}
 
-    def to_frame(self) -> "pandas.DataFrame":
+    def to_frame(self) -> pandas.DataFrame:
         """A row for each photo: `rows`, then its person, its groups and each region's share."""
         import pandas
 

@@ -148,7 +148,7 @@ class Run:
         }
         return [*(text for text, holds in cautions.items() if holds), *card.notes]
 
-    def on(self, split: str, workspace: Workspace) -> "Run":
+    def on(self, split: str, workspace: Workspace) -> Run:
         """The same model's run on another split, without training again."""
         if split == self.study.main_split:
             return self

@@ -39,7 +39,7 @@ class Target:
         )
 
     @classmethod
-    def of(cls, **values: float | None) -> "Target | None":
+    def of(cls, **values: float | None) -> Target | None:
         """The one of `KINDS` that is given, if any is."""
         given = [cls(kind, value) for kind, value in values.items() if value is not None]
         if len(given) > 1:

@@ -34,7 +34,7 @@ class Estimator(Method):
     """The dotted name of its class, if it was asked for by name."""
 
     @classmethod
-    def named(cls, path: str, parameters: Mapping[str, Any]) -> "Estimator":
+    def named(cls, path: str, parameters: Mapping[str, Any]) -> Estimator:
         """The class at this path, behind a StandardScaler."""
         from sklearn.base import ClassifierMixin
         from sklearn.pipeline import make_pipeline
@@ -58,7 +58,7 @@ class Estimator(Method):
         steps = getattr(self.classifier, "steps", [("", self.classifier)])
         return type(steps[-1][1]).__name__
 
-    def fit(self, data: Dataset, workspace: Workspace) -> "EstimatorModel":
+    def fit(self, data: Dataset, workspace: Workspace) -> EstimatorModel:
         from sklearn.base import clone, is_classifier
 
         data = data.with_classes(CLASSES)

@@ -1,5 +1,7 @@
 """A screening graph's measurements of each photo, cached. No fitted value affects them."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -62,7 +64,7 @@ def stacked(measured: Sequence[Measured]) -> tuple[np.ndarray, np.ndarray]:
     return features, np.array([each.doubt for each in measured])
 
 
-def feature_frame(measured: Sequence[Measured]) -> "pandas.DataFrame":
+def feature_frame(measured: Sequence[Measured]) -> pandas.DataFrame:
     """The shipped graph's features in named columns. An unusable photo's are NaN."""
     import pandas
 

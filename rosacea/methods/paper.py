@@ -25,7 +25,7 @@ class Paper(PixelMethod):
     components: int = setting(0, 0, 10**6, "principal components to keep; 0 keeps all")
     shrinkage: float = setting(0.0, 0, 1, "share of the way from each variance to their mean")
 
-    def fit(self, data: Dataset, workspace: Workspace) -> "PaperModel":
+    def fit(self, data: Dataset, workspace: Workspace) -> PaperModel:
         training = self.training(data, workspace)
         basis = Basis.fit(training.store, training.rows, workspace, self.components)
         return PaperModel(training, basis, self.shrinkage, workspace)

@@ -42,7 +42,7 @@ class Screening(Method):
 
     def fit(
         self, data: Dataset, workspace: Workspace, source: StoredModel | None = None
-    ) -> "ScreeningModel":
+    ) -> ScreeningModel:
         """Fit new means, whitening and band to the features of `source`, or the shipped ones."""
         source, train = source or stored.shipped(), data.require("train")
         every = measure(train, workspace, source)

@@ -85,7 +85,7 @@ class Card:
         *first, last = (f"{n} {name}" for n, name in zip(self.photos, self.classes, strict=True))
         return f"{', '.join(first)} and {last}"
 
-    def recording(self, trained_on: Sequence[Case] = (), tuned_on: Sequence[Case] = ()) -> "Card":
+    def recording(self, trained_on: Sequence[Case] = (), tuned_on: Sequence[Case] = ()) -> Card:
         """A copy that adds these training photos, and whose threshold those alone chose."""
         trained, tuned = ({*map(short_digest, cases)} for cases in (trained_on, tuned_on))
         trained.update(self.trained_on)
@@ -98,7 +98,7 @@ class Card:
             prints=dict(sorted(prints.items())),
         )
 
-    def using_network_of(self, source: "Card") -> "Card":
+    def using_network_of(self, source: Card) -> Card:
         """A copy that has also seen the photos which taught that model's skin network."""
         trained = sorted({*self.trained_on, *source.taught_on})
         prints = {key: source.prints[key] for key in source.taught_on if key in source.prints}
@@ -123,7 +123,7 @@ class Card:
         return json.dumps(asdict(self))
 
     @classmethod
-    def from_json(cls, text: str) -> "Card":
+    def from_json(cls, text: str) -> Card:
         """A key that this release does not know is passed over."""
         known = {each.name for each in fields(cls)}
         details = {key: value for key, value in json.loads(text).items() if key in known}

@@ -120,7 +120,7 @@ def _open(data: bytes) -> Image.Image:
         return _open_jpeg(data)
     try:
         return Image.open(io.BytesIO(data), formats=_OTHER_FORMATS)
-    except (Image.UnidentifiedImageError, ValueError):
+    except Image.UnidentifiedImageError, ValueError:
         from pillow_heif import HeifImageFile
 
         if data.startswith(metadata.PNG):

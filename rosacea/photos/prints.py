@@ -140,7 +140,7 @@ def _inside_border(grey: np.ndarray) -> tuple[int, int, int, int]:
     columns, rows = (np.flatnonzero(np.ptp(grey, axis=axis) > 24) for axis in (0, 1))
     if not (len(columns) and len(rows)):
         return 0, 0, grey.shape[1], len(grey)
-    return columns[0], rows[0], columns[-1] + 1, rows[-1] + 1
+    return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
 
 
 def _find_face(

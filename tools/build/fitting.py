@@ -59,7 +59,7 @@ class Trained:
     """For each person in a small set, a model whose network and means never saw them."""
 
     @classmethod
-    def of(cls, photos: Photos, work: Path) -> "Trained":
+    def of(cls, photos: Photos, work: Path) -> Trained:
         *folds, shipped = (
             fit(
                 photos,

@@ -37,7 +37,7 @@ class Crop:
     size: Array
 
     @classmethod
-    def rough(cls, photo: Array, centre: Array, reach: Array, side: int) -> "Crop":
+    def rough(cls, photo: Array, centre: Array, reach: Array, side: int) -> Crop:
         """What lies within `reach` of the centre, about `side` pixels across, to find faces in.
 
         It skips rows, which is several times quicker than averaging them.
@@ -48,7 +48,7 @@ class Crop:
         return cls(_average_columns(ops.real(part), block[0], size), start, size * block)
 
     @classmethod
-    def smooth(cls, photo: Array, centre: Array, reach: Array, side: int) -> "Crop":
+    def smooth(cls, photo: Array, centre: Array, reach: Array, side: int) -> Crop:
         """The same to measure skin in: every pixel counts, and none is made up."""
         shrink = xp.maximum(2 * reach / side, 1.0)
         start, block, size = _blocks(photo, centre, reach, xp.floor(shrink))

@@ -105,4 +105,4 @@ def from_imagenet() -> Pupil:
         raise ValueError(f"{WEIGHTS} is not the pinned file")
     pupil, weights = Pupil(), load(content)
     pupil.body.load_state_dict({name: weights[name] for name in pupil.body.state_dict()})
-    return pupil.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    return pupil.to(memory_format=torch.channels_last)

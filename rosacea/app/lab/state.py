@@ -44,7 +44,7 @@ class Job:
     """It starts when the job `after` has ended. `key` says what it does, such as its study."""
 
     def __init__(
-        self, title: str, work: Callable[[Progress], View | None], after: "Job | None", key: object
+        self, title: str, work: Callable[[Progress], View | None], after: Job | None, key: object
     ) -> None:
         self.title, self.key, self.step, self.share = title, key, "", 0.0
         self.number: int = after.number + 1 if after else 1
@@ -60,7 +60,7 @@ class Job:
             raise RosaceaError("It was cancelled.")
         self.step, self.share = f"{step}: {done} of {total}" if total > 1 else step, done / total
 
-    def _run(self, work: Callable[[Progress], View | None], after: "Job | None") -> None:
+    def _run(self, work: Callable[[Progress], View | None], after: Job | None) -> None:
         try:
             if after:
                 after.ended.wait()

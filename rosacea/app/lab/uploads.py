@@ -32,12 +32,12 @@ async def upload(request: Request) -> Response:
         if not lab.upload or lab.upload.name != announced.name:
             lab.upload = announced
         await _receive(request, lab, lab.upload, file, size, asked)
-    except (TimeoutError, ClientDisconnect):
+    except TimeoutError, ClientDisconnect:
         return PlainTextResponse("The file stopped arriving.", 408)
     except RosaceaError as error:
         lab.upload = None
         return PlainTextResponse(error.for_page, 503 if isinstance(error, Busy) else 413)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return PlainTextResponse("This is no upload from the researcher page.", 400)
     return Response(status_code=204)
 

@@ -31,7 +31,7 @@ class Standardised:
     _tiles: np.ndarray | None = None
 
     @classmethod
-    def fit(cls, store: Store, rows: np.ndarray, workspace: Workspace) -> "Standardised":
+    def fit(cls, store: Store, rows: np.ndarray, workspace: Workspace) -> Standardised:
         """Labels play no part, so the last fit is reused for the same photos."""
         last = workspace.cache.get(cls)
         if last and last.store is store and np.array_equal(last.rows, rows):
@@ -119,7 +119,7 @@ class Knn(PixelMethod):
     @abstractmethod
     def metric(self, training: Training, workspace: Workspace) -> Distances: ...
 
-    def fit(self, data: Dataset, workspace: Workspace) -> "KnnModel":
+    def fit(self, data: Dataset, workspace: Workspace) -> KnnModel:
         training = self.training(data, workspace)
         if self.neighbours > len(training.rows):
             raise RosaceaError(

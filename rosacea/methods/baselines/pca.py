@@ -21,7 +21,7 @@ class Pca(PixelMethod):
 
     components: int = setting(10, 0, 10**6, _COMPONENTS)
 
-    def fit(self, data: Dataset, workspace: Workspace) -> "PcaModel":
+    def fit(self, data: Dataset, workspace: Workspace) -> PcaModel:
         return PcaModel(self.training(data, workspace), self.components, workspace)
 
 
@@ -51,7 +51,7 @@ class ClassPca(PixelMethod):
     components: int = setting(180, 0, 10**6, _COMPONENTS)
     per_class: int = setting(250, 1, 10**6, "training photos of each class to use, first by name")
 
-    def fit(self, data: Dataset, workspace: Workspace) -> "ClassPcaModel":
+    def fit(self, data: Dataset, workspace: Workspace) -> ClassPcaModel:
         training = self.training(data, workspace)
         classes = [
             training.rows[training.labels == label][: self.per_class] for label in (NORMAL, ROSACEA)

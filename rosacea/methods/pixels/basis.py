@@ -33,7 +33,7 @@ class Basis:
         workspace: Workspace,
         components: int = 0,
         centred: bool = True,
-    ) -> "Basis":
+    ) -> Basis:
         """Keep this many components, or with 0, all in which the photos vary."""
         direct = len(rows) > store.width
         if direct:

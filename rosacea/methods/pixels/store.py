@@ -32,7 +32,7 @@ class Store:
         self._gram = np.zeros((0, 0))
 
     @classmethod
-    def of(cls, workspace: Workspace, size: int) -> "Store":
+    def of(cls, workspace: Workspace, size: int) -> Store:
         """The workspace's store. It has one size and one crop at a time."""
         kind, store = workspace.cache.get(cls, (None, None))
         if kind != (size, workspace.align):
