@@ -4,13 +4,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import adapting, before, checking, load, pages, public, training
+from benchmarks import adapting, checking, load, pages, public, training
 from benchmarks.harness import Bench
 
 PARTS = {
     "photos": checking.photos,
     "commands": checking.commands,
-    "before": before.before,
     "paper": training.paper,
     "screening": training.screening,
     "scale": training.scale,

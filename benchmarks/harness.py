@@ -74,15 +74,11 @@ def median(work: Callable[[], object], times: int = 9) -> float:
     return statistics.median(once(work) for _ in range(times))
 
 
-def command(
-    *arguments: object, module: bool = True, folder: Path | None = None
-) -> tuple[float, float, str]:
-    """Run `rosacea`, or that in a folder, cold. Return its seconds, peak megabytes and output."""
+def command(*arguments: object, module: bool = True) -> tuple[float, float, str]:
+    """Run `rosacea`, or a script, cold. Return its seconds, peak megabytes and output."""
     line = [sys.executable, *["-m", "rosacea"] * module, *map(str, arguments)]
     start = time.perf_counter()
-    process = subprocess.Popen(
-        line, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    )
+    process = subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     with peak_memory(process.pid) as peak:
         out, err = process.communicate()
     if process.returncode > 1 or not out:
