@@ -26,10 +26,11 @@ ORIGIN_RANGE = (0.05, 0.95)
 """The origin stays clear of both means, since a mean at the origin has no direction."""
 FAMILIAR = 0.99
 """The share of held-out faces that are near enough to the origin to be cleared."""
-NORMAL_SPREAD = 0.55
+NORMAL_SPREAD = 0.75
 """After whitening, normal faces vary by 1 in most directions, and by this toward rosacea.
 
-It is less because the covariance also holds the gap between the classes.
+It is less because the covariance also holds the gap between the classes. It is set between what
+suits the shipped model, whose normal faces have a long tail, and what suits earlier ones.
 """
 
 
@@ -115,8 +116,8 @@ def updated(old: Fitted, x: np.ndarray, labels: np.ndarray, prior: float) -> Fit
     """The values after learning x (n, d), where each old class counts as `prior` faces.
 
     A label past the old classes starts a new one. A few dozen faces cannot set the band or
-    the origin. So the band stays, and the origin keeps its place between the two means, or moves
-    on toward rosacea if it must to flag no more of the old normal faces than before.
+    the origin. So the band stays, and the origin goes where it flags about as many of the old
+    normal faces as before.
     """
     count = max(len(old.means), labels.max() + 1)
     new_classes = (0, count - len(old.means))
@@ -132,9 +133,7 @@ def updated(old: Fitted, x: np.ndarray, labels: np.ndarray, prior: float) -> Fit
     covariance = (kept * np.eye(moved.shape[1]) + moved.T @ moved) / (kept + len(x))
     whitening = np.linalg.solve(np.linalg.cholesky(covariance), old.whitening.T).T
 
-    step = before[ROSACEA] - before[NORMAL]
-    share = (old.origin - before[NORMAL]) @ step / (step @ step)
-    share = min(max(share, _as_safe_as(old, means, whitening)), ORIGIN_RANGE[1])
+    share = np.clip(_as_safe_as(old, means, whitening), *ORIGIN_RANGE)
     origin = means[NORMAL] + share * (means[ROSACEA] - means[NORMAL])
     # Directions that no new face touches are stretched by this much, and so is any distance.
     stretch = np.sqrt((kept + len(x)) / kept)
@@ -150,4 +149,6 @@ def _as_safe_as(old: Fitted, means: np.ndarray, whitening: np.ndarray) -> float:
     steps = np.linalg.pinv(old.whitening.astype(float))
     slopes = position(steps + means[NORMAL], means, whitening)
     spread = np.sqrt(slopes @ slopes - (1 - NORMAL_SPREAD**2) * (slopes @ axis) ** 2)
-    return float(position(old.origin + old.means[NORMAL], means, whitening) + spreads * spread)
+    # The new normal mean, at 0, is kept as far away where it lies nearer to rosacea.
+    nearer = max(float(position(old.origin + old.means[NORMAL], means, whitening)), 0)
+    return float(nearer + spreads * spread)

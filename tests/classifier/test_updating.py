@@ -26,7 +26,7 @@ def test_it_is_the_pooled_mean_and_covariance_written_out(labels):
     found, probe = updated(old, x, labels, prior), random.normal(size=(6, 4))
     new_origin = found.origin
     shares = (new_origin - new_means[0]) / (new_means[1] - new_means[0])
-    assert shares == pytest.approx([max(shares[0], 0.3)] * 4)
+    assert shares == pytest.approx([shares[0]] * 4)
     assert whitened_cosine(probe, found.means, found.whitening) == pytest.approx(
         whitened_cosine(probe, new_means - new_origin, whitening), abs=3e-3
     )
