@@ -50,7 +50,7 @@ def study(bench: Bench) -> None:
     say("features of 1,100 photos", f"{measuring:.1f} s, then {again:.2f} s")
     thousand = data.holding_out(data.cases[::11])
     nested = median(lambda: rosacea.train(thousand, workspace=workspace).full_card(), 5)
-    say("retrain on 1,000 photos, with nested folds and mean faces", f"{nested:.2f} s")
+    say("retrain on 1,000 photos, with mean faces", f"{nested:.2f} s")
     few = rosacea.load_data("demo")
     start = median(partial(rosacea.train, few, start="shipped", workspace=workspace), 3)
     say("add 132 photos to the shipped model", f"{start:.2f} s")
