@@ -40,7 +40,7 @@ def examples(pools: Mapping[str, list[faces.Face]]) -> Iterator[tuple[np.ndarray
 def main(aligned: str, fold: str, network: str, file: str) -> None:
     graph, rows = session(Path(network).read_bytes()), []
     for picture, *more in examples(lessons.pools(faces.load(Path(aligned), fold))):
-        [maps] = graph.run(None, {"picture": picture[None]})
+        [maps] = graph.run(None, {graph.get_inputs()[0].name: picture[None]})
         rows.append((explanation.features(maps.reshape(layout.CHANNELS, -1)), *more))
     np.savez(content := io.BytesIO(), *zip(*rows, strict=True))
     files.write(file, content.getvalue())

@@ -47,7 +47,6 @@ def main(aligned: str, fold: str, taught: str, file: str) -> None:
     exported = torch.onnx.export(
         finished,
         (torch.zeros(1, *shown.shape[1:]),),
-        input_names=["picture"],
         opset_version=21,
         verbose=False,
     )
