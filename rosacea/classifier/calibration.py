@@ -60,10 +60,9 @@ def fit(
         distance[held] = lengths(moved @ whitening)[:, 0]
         products = moved @ templates(means - origin(means), whitening).T
         similarity[held] = products / distance[held, None]
-    low, high = band(score(similarity), labels, false_alarms)
+    edges = around_zero(*band(score(similarity), labels, false_alarms))
 
     means, whitening = whitened_means(x, labels, np.ones(len(x)), ridge)
-    edges = np.array([min(low, -NARROWEST), max(high, NARROWEST)])
     familiar = np.quantile(distance, [FAMILIAR])
     return stored(origin(means), means, whitening, edges, familiar), similarity
 
@@ -104,6 +103,11 @@ def band(scores: np.ndarray, labels: np.ndarray, false_alarms: float) -> np.ndar
     high = np.quantile(normal, 1 - false_alarms)
     low = min(np.quantile(normal, CLEARED), np.quantile(rosacea, MISSED), high)
     return np.array([low, high]) + INTO_THE_GAP * max(np.quantile(rosacea, MILDEST) - high, 0)
+
+
+def around_zero(low: float, high: float) -> np.ndarray:
+    """The band, widened to surround 0, so that a verdict always agrees with the similarities."""
+    return np.array([min(low, -NARROWEST), max(high, NARROWEST)])
 
 
 def position(x: np.ndarray, means: np.ndarray, whitening: np.ndarray) -> np.ndarray:

@@ -8,7 +8,6 @@ import numpy as np
 
 from rosacea.anatomy import layout
 from rosacea.classifier import calibration
-from rosacea.classifier.decision import NARROWEST
 from rosacea.classifier.similarity import lengths, score, whitened_cosine
 from rosacea.core.results import NORMAL, ROSACEA, THREE_CLASSES, Result
 from rosacea.datasets.dataset import Case
@@ -37,7 +36,7 @@ def fit(photos: Photos, source: StoredModel, examples: Path) -> FittedModel:
     low, high = np.quantile(
         score(whitened_cosine(unseen - origin, means - origin, whitening)), edges
     )
-    band = np.array([min(low, -NARROWEST), max(high, NARROWEST)])
+    band = calibration.around_zero(low, high)
     familiar = np.quantile(lengths((unseen - origin) @ whitening), [1 - UNFAMILIAR])
     card = Card(
         "screening",
