@@ -109,9 +109,10 @@ class ScreeningModel(FittedModel):
     def _with_evidence(self) -> Card:
         """Nested folds: each photo is judged by a fit whose means and band never saw its person."""
         fewest = min(self.card.people[NORMAL], self.card.people[ROSACEA])
+        if fewest < FEWEST_FOR_EVIDENCE or self.card.threshold is not None:
+            return self.card
         # No fold can leave a photo out of the skin network.
-        taught = any(self.card.knows(self.cases, self.card.taught_on))
-        if fewest < FEWEST_FOR_EVIDENCE or self.card.threshold is not None or taught:
+        if any(self.card.knows(self.cases, self.card.taught_on)):
             return self.card
 
         def judged(held: np.ndarray) -> np.ndarray:
