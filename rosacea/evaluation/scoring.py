@@ -254,7 +254,9 @@ class Evaluation(Brief):
             for name in self.figures(prevalence)
         ]
         title = f"{len(self.cases)} {'synthetic ' * self.synthetic}{self.units}. {self.skipped}"
-        named = Counter(c.label for c, r in self if r.reason == Reason.LOOKALIKE)
+        # A model file before format 4 gives this reason with a flag.
+        rash = (Outcome.UNCLEAR, Reason.LOOKALIKE)
+        named = Counter(c.label for c, r in self if (r.outcome, r.reason) == rash)
         matrix = [
             row | ({"of the unclear, another rash": named[label]} if named else {})
             for label, row in enumerate(self.matrix_rows())

@@ -325,6 +325,8 @@ def test_an_evaluation_says_how_many_were_named_as_another_rash(clear, red):
     )
     found = rosacea.evaluate(None, dataset([clear, red, spotted], [0, 1, 1], ["test"] * 3))
     matrix = next(iter(found.in_brief().values()))
+    flagged = [replace(r, outcome=Outcome.RESEMBLES_ROSACEA) for r in found.results]
+    assert "another rash" not in str(replace(found, results=flagged).in_brief())
     assert [(row["unclear"], row["of the unclear, another rash"]) for row in matrix] == [
         (0, 0),
         (1, 1),
