@@ -40,7 +40,7 @@ $(WORK)/faces.pickle:
 	$(BIN)/python -m tools.build.networks
 	$(BIN)/python -m tools.teaching.faces $(DATA) $@
 
-# These are committed, so they are taught only where one has been deleted.
+# A network is taught only if its file is missing.
 $(TAUGHT)/skin-%.onnx: | $(WORK)/faces.pickle
 	$(BIN)/python -m tools.teaching.teach $| $* $(WORK)/skin-$*.pt
 	$(BIN)/python -m tools.teaching.finish $| $* $(WORK)/skin-$*.pt $@
