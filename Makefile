@@ -21,7 +21,7 @@ lint: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx --yes @biomejs/biome@2.6.13 lint --error-on-warnings rosacea/selfcheck/scripts rosacea/app/lab/views/*.js
+	npx --yes @biomejs/biome@2.6.13 check --error-on-warnings
 
 mutants: .venv/.test
 	$(BIN)/mutmut run

@@ -28,7 +28,7 @@ export function isWholeJpeg(data) {
     if (data[at] !== 0xff) return false;
     if (word(at) === 0xffc0) frame = at;
     if (word(at) === 0xffdd) restart = word(at + 4);
-    for (let next = at + 4; word(at) === 0xffc4 && next < at + 2 + word(at + 2); ) {
+    for (let next = at + 4; word(at) === 0xffc4 && next < at + 2 + word(at + 2);) {
       const start = next;
       const table = new Int16Array(2 ** 17).fill(-1);
       tables[data[start]] = table;
@@ -75,7 +75,7 @@ export function isWholeJpeg(data) {
       }
       for (const { first, rest } of blocks) {
         symbol(first);
-        for (let place = 1; place < 64; ) {
+        for (let place = 1; place < 64;) {
           const run = symbol(rest);
           if (!run) break;
           place += (run >> 4) + 1;

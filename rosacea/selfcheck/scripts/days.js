@@ -5,7 +5,8 @@ const written = (time) => new Date(time).toISOString().slice(0, 10);
 export const today = () => written(Date.now() - new Date().getTimezoneOffset() * 60_000);
 export const shifted = (day, count) => written(Date.parse(day) + count * DAY);
 export const between = (first, last) => (Date.parse(last) - Date.parse(first)) / DAY;
-export const isDay = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && shifted(text, 0) === text;
+export const isDay = (text) =>
+  /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && shifted(text, 0) === text;
 
 const STYLES = { short: { day: "numeric", month: "short" }, full: { dateStyle: "medium" } };
 const formats = {};

@@ -30,11 +30,25 @@ const shown = { page: 0, first: null, second: null, with_photos: false };
 
 const savedOn = (day) => entries?.find(({ date }) => date === day);
 // Tells one saved state of a day from another, without a second copy of its photo.
-const mark = (entry) => JSON.stringify(entry ? [entry.skin, entry.eyes, entry.triggers, entry.treatment, entry.photo && crc32(entry.photo.picture), entry.photo?.frame] : null);
+const mark = (entry) =>
+  JSON.stringify(
+    entry
+      ? [
+          entry.skin,
+          entry.eyes,
+          entry.triggers,
+          entry.treatment,
+          entry.photo && crc32(entry.photo.picture),
+          entry.photo?.frame,
+        ]
+      : null,
+  );
 
 function current(date = openDay) {
   const treatment = entries?.findLast((entry) => entry.date < date)?.treatment ?? "";
-  return visit.drafts[date]?.entry ?? savedOn(date) ?? { date, skin: null, eyes: null, triggers: [], treatment, photo: null };
+  return (
+    visit.drafts[date]?.entry ?? savedOn(date) ?? { date, skin: null, eyes: null, triggers: [], treatment, photo: null }
+  );
 }
 
 export function render() {
@@ -42,8 +56,20 @@ export function render() {
   const form = ofForm(current(), entries ?? []);
   const drafts = Object.keys(visit.drafts).filter((day) => day !== date);
   overview ??= ofEntries(entries ?? [], shown);
-  const state = { on: entries, off: entries === null, framed, persisted, saved: savedOn(date), unsaved: visit.drafts[date] };
-  Object.assign(state, { drafts: drafts.length, asking: dialog.agree, with_photos: shown.with_photos, can_share: sheets.canShare });
+  const state = {
+    on: entries,
+    off: entries === null,
+    framed,
+    persisted,
+    saved: savedOn(date),
+    unsaved: visit.drafts[date],
+  };
+  Object.assign(state, {
+    drafts: drafts.length,
+    asking: dialog.agree,
+    with_photos: shown.with_photos,
+    can_share: sheets.canShare,
+  });
   const facts = [...Object.keys(state).filter((name) => state[name]), dialog.fact, ...form.facts, ...overview.facts];
   const values = { ...form.values, ...overview.values, with_photos: shown.with_photos };
   draw($("diary-view"), new Set(facts), { ...values, drafts: drafts.map((day) => ({ values: dated(day) })) });
@@ -104,7 +130,10 @@ async function askToPersist() {
 
 function edit(changes, date = openDay) {
   lastUsed = Date.now();
-  visit.drafts[date] = { over: visit.drafts[date]?.over ?? mark(savedOn(date)), entry: { ...current(date), ...changes } };
+  visit.drafts[date] = {
+    over: visit.drafts[date]?.over ?? mark(savedOn(date)),
+    entry: { ...current(date), ...changes },
+  };
   keep();
   render();
 }
@@ -171,7 +200,8 @@ function forgetHere() {
 }
 
 export const actions = {
-  turn_on: () => attempt(() => store.put([]).then(() => void askToPersist())).then(() => $("entry")?.focus({ preventScroll: true })),
+  turn_on: () =>
+    attempt(() => store.put([]).then(() => void askToPersist())).then(() => $("entry")?.focus({ preventScroll: true })),
   save_day: () => attempt(saveDay),
   diary_camera: () => camera.open(addPhoto, lastPhoto(entries, openDay)),
   drop_photo: () => edit({ photo: null }),
@@ -227,7 +257,8 @@ document.addEventListener("change", ({ target }) => {
 });
 // Timers sleep with the device, so the clock is also read before a tap or a key takes effect.
 setInterval(followClock, 1000);
-for (const event of ["visibilitychange", "pointerdown", "keydown", "focusin"]) addEventListener(event, followClock, true);
+for (const event of ["visibilitychange", "pointerdown", "keydown", "focusin"])
+  addEventListener(event, followClock, true);
 store.onChangeElsewhere(({ data }) => {
   if (data === "erased") forgetHere();
   start();

@@ -4,7 +4,8 @@ import { settings } from "settings";
 import { isFlare, patterns } from "triggers";
 
 const rules = settings.diary;
-const prefixed = (prefix, values) => Object.fromEntries(Object.entries(values ?? {}).map(([name, value]) => [`${prefix}-${name}`, value]));
+const prefixed = (prefix, values) =>
+  Object.fromEntries(Object.entries(values ?? {}).map(([name, value]) => [`${prefix}-${name}`, value]));
 export const dated = (day) => ({ day, date: spoken(day) });
 export const lastPhoto = (entries, before) => entries.findLast(({ date, photo }) => photo && date < before)?.photo;
 
@@ -21,7 +22,13 @@ export function ofForm(entry, entries) {
   const ghost = lastPhoto(entries, entry.date);
   return {
     facts: [...facts, ghost && "ghost"],
-    values: { ...values, date: entry.date, ...prefixed("own", entry.photo), ...prefixed("frame", entry.photo?.frame), ...prefixed("ghost", ghost) },
+    values: {
+      ...values,
+      date: entry.date,
+      ...prefixed("own", entry.photo),
+      ...prefixed("frame", entry.photo?.frame),
+      ...prefixed("ghost", ghost),
+    },
   };
 }
 
@@ -38,14 +45,21 @@ function chart(entries, last, length, mostStarts) {
   const every = treatmentStarts(entries);
   // A treatment that began earlier and still goes on is listed too.
   const ongoing = every.findLast(({ date }) => date < first);
-  const starts = [...(ongoing && shown[0]?.treatment && !every.includes(shown[0]) ? [ongoing] : []), ...every.filter(inside)].slice(-mostStarts);
+  const starts = [
+    ...(ongoing && shown[0]?.treatment && !every.includes(shown[0]) ? [ongoing] : []),
+    ...every.filter(inside),
+  ].slice(-mostStarts);
   const days = Array.from({ length }, (_, index) => {
     const day = shifted(first, index);
     const entry = shown.find(({ date }) => date === day);
     const start = starts.indexOf(entry) + 1;
     return {
       facts: [entry && "noted", entry?.eyes && "sore", start && "start", index % 7 === 0 && "week"],
-      values: { start, date: spoken(day, "short"), level: entry && { skin: entry.skin, flare: Number(isFlare(entry)) } },
+      values: {
+        start,
+        date: spoken(day, "short"),
+        level: entry && { skin: entry.skin, flare: Number(isFlare(entry)) },
+      },
     };
   });
   return {
@@ -81,18 +95,24 @@ export function ofEntries(entries, { page, first, second }) {
   const values = {
     ...prefixed("chart", onScreen),
     ...prefixed("sheet", chart(entries, entries.at(-1).date, sheetDays, rules.sheetTreatments)),
-    entries: onScreen.shown.toReversed().map((entry) => ({ facts: ofEntry(entry).facts, values: { ...dated(entry.date), treatment: entry.treatment } })),
+    entries: onScreen.shown
+      .toReversed()
+      .map((entry) => ({ facts: ofEntry(entry).facts, values: { ...dated(entry.date), treatment: entry.treatment } })),
   };
   for (const { name, enough, found, ...sides } of patterns(entries)) {
     facts.push(enough && `enough:${name}`, found && "found", found && `${found.pattern}:${name}`);
-    for (const [side, counts] of Object.entries({ ...sides, found })) Object.assign(values, prefixed(`${name}-${side}`, counts));
+    for (const [side, counts] of Object.entries({ ...sides, found }))
+      Object.assign(values, prefixed(`${name}-${side}`, counts));
   }
 
   const photos = entries.filter(({ photo }) => photo);
   if (photos.length) {
     facts.push("photos");
     values.photos = photos.map(({ date }) => ({ values: dated(date) }));
-    for (const [name, wanted, otherwise] of [["first", first, photos[0]], ["second", second, photos.at(-1)]]) {
+    for (const [name, wanted, otherwise] of [
+      ["first", first, photos[0]],
+      ["second", second, photos.at(-1)],
+    ]) {
       const { date, photo } = photos.find((each) => each.date === wanted) ?? otherwise;
       Object.assign(values, { [name]: date }, prefixed(name, { ...photo, ...dated(date) }));
     }

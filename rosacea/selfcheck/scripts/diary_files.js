@@ -24,7 +24,8 @@ export async function restored(file) {
   const { entries } = read;
   const sound = Array.isArray(entries) && entries.every(isEntry);
   if (!sound || new Set(entries.map(({ date }) => date)).size < entries.length) throw new Error("damaged");
-  if (!("crc32" in read ? read.crc32 === checksum(entries) : await seemWhole(entries).catch(() => false))) throw new Error("damaged");
+  if (!("crc32" in read ? read.crc32 === checksum(entries) : await seemWhole(entries).catch(() => false)))
+    throw new Error("damaged");
   return entries;
 }
 
@@ -44,7 +45,8 @@ function isEntry(entry) {
   const { date, skin, eyes, triggers, treatment, photo } = entry ?? {};
   const isLevel = (value, count) => Number.isInteger(value) && value >= 0 && value < count;
   const isPhoto = () =>
-    /^data:image\/jpeg;base64,/.test(photo?.picture) && ["x", "y", "zoom", "turn"].every((name) => Number.isFinite(photo.frame?.[name]));
+    /^data:image\/jpeg;base64,/.test(photo?.picture) &&
+    ["x", "y", "zoom", "turn"].every((name) => Number.isFinite(photo.frame?.[name]));
   return (
     typeof date === "string" &&
     isDay(date) &&

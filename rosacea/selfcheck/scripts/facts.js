@@ -34,5 +34,10 @@ export function ofAnswers(answers, outcome) {
   const facts = Object.entries(answers).flatMap(([name, value]) => [name, `${name}:${value}`]);
   const row = settings.signs.reduce((sum, sign, bit) => sum + (facts.includes(sign) << bit), 0);
   const rules = settings.advice[settings.lookup[outcome ?? "none"][row]];
-  return [...facts, facts.some((fact) => !fact.startsWith("with_photo")) && "answers", `first:${rules[0]}`, ...rules.map((rule) => `rule:${rule}`)];
+  return [
+    ...facts,
+    facts.some((fact) => !fact.startsWith("with_photo")) && "answers",
+    `first:${rules[0]}`,
+    ...rules.map((rule) => `rule:${rule}`),
+  ];
 }

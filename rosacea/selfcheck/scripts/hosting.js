@@ -16,7 +16,11 @@ if (workers?.controller) workers.addEventListener("controllerchange", () => unto
 // Call this once the model has arrived, so that nothing is fetched twice at once.
 export function keepOffline() {
   if (!workers) return;
-  const look = () => workers.register("rosacea-offline.js").then((each) => each.update()).catch(() => {});
+  const look = () =>
+    workers
+      .register("rosacea-offline.js")
+      .then((each) => each.update())
+      .catch(() => {});
   look();
   addEventListener("online", look);
   document.addEventListener("visibilitychange", () => document.hidden || look());

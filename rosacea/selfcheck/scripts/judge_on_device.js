@@ -71,7 +71,10 @@ export function locate(bitmap, wanted) {
     const photo = pixels(bitmap, firstReduction(bitmap), WHOLE);
     const { reason, landmarks } = await (await prepare())("photo", photo);
     if (settings.reasons[reason.data[0]] === "no_face") return null;
-    return wanted.map((index) => [landmarks.data[2 * index] / photo.dims[1], landmarks.data[2 * index + 1] / photo.dims[0]]);
+    return wanted.map((index) => [
+      landmarks.data[2 * index] / photo.dims[1],
+      landmarks.data[2 * index + 1] / photo.dims[0],
+    ]);
   });
 }
 

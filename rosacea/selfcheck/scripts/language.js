@@ -1,6 +1,8 @@
 // Which language to show: the visitor's choice, the address's, the browser's, or else the first.
 const KEY = "rosacea language";
-const markup = Object.fromEntries([...document.querySelectorAll("[data-language]")].map((each) => [each.dataset.language, each]));
+const markup = Object.fromEntries(
+  [...document.querySelectorAll("[data-language]")].map((each) => [each.dataset.language, each]),
+);
 let chosen = null;
 
 // A browser that stores nothing still switches, until the page is closed.

@@ -27,6 +27,7 @@ export function hint(source, [left, top, width, height]) {
     clipped: mean(face.map(({ green }) => Number(green > 0.95))),
     balance: Math.min(...sides) / Math.max(...sides, 0.01),
   };
-  const applies = (ranges) => Object.entries(ranges).every(([name, [low, high]]) => low <= measures[name] && measures[name] <= high);
+  const applies = (ranges) =>
+    Object.entries(ranges).every(([name, [low, high]]) => low <= measures[name] && measures[name] <= high);
   return settings.hints.find(([, ranges]) => applies(ranges))[0];
 }

@@ -158,7 +158,10 @@ document.addEventListener("input", ({ target }) => {
 addEventListener("pagehide", () => {
   away = true;
 });
-for (const [source, event] of [[window, "online"], [document, "visibilitychange"]]) {
+for (const [source, event] of [
+  [window, "online"],
+  [document, "visibilitychange"],
+]) {
   source.addEventListener(event, () => {
     if (away) return;
     own?.wake();

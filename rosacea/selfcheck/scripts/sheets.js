@@ -5,11 +5,16 @@ export function asFile(sheet) {
   const page = document.implementation.createHTMLDocument(sheet.querySelector("h3").textContent);
   const meta = (attributes) => Object.assign(page.createElement("meta"), attributes);
   page.documentElement.lang = document.documentElement.lang;
-  page.head.append(meta({ name: "viewport", content: "width=device-width" }), document.querySelector("style").cloneNode(true));
+  page.head.append(
+    meta({ name: "viewport", content: "width=device-width" }),
+    document.querySelector("style").cloneNode(true),
+  );
   page.body.className = "rc";
   page.body.append(sheet.cloneNode(true));
   for (const template of page.querySelectorAll("template")) template.remove();
-  return new File([`\ufeff<!doctype html>${page.documentElement.outerHTML}`], sheet.dataset.file, { type: "text/html" });
+  return new File([`\ufeff<!doctype html>${page.documentElement.outerHTML}`], sheet.dataset.file, {
+    type: "text/html",
+  });
 }
 
 export function save(file) {

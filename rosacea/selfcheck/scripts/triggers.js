@@ -12,7 +12,9 @@ export function patterns(entries) {
   const byDate = new Map(entries.map((entry) => [entry.date, entry]));
   const yesterday = new Map(entries.map((entry) => [entry, byDate.get(shifted(entry.date, -1))]));
   const rows = rules.triggers.map((name) => {
-    const [met, missed] = [true, false].map((side) => count(entries.filter((entry) => entry.triggers.includes(name) === side)));
+    const [met, missed] = [true, false].map((side) =>
+      count(entries.filter((entry) => entry.triggers.includes(name) === side)),
+    );
     return { name, with: met, without: missed, enough: Math.min(met.days, missed.days) >= rules.fewestDays };
   });
   const tested = rows.filter((row) => row.enough);
@@ -22,7 +24,9 @@ export function patterns(entries) {
       const met = (entry) => source(entry).triggers.includes(row.name);
       // A flare runs on, so a day is compared only with those that follow the same kind of day.
       const before = (entry) => yesterday.get(entry) && isFlare(yesterday.get(entry));
-      const groups = [true, false, undefined].map((kind) => entries.filter((entry) => source(entry) && before(entry) === kind));
+      const groups = [true, false, undefined].map((kind) =>
+        entries.filter((entry) => source(entry) && before(entry) === kind),
+      );
       if (row.found || chance(groups, met) >= limit / tested.length) continue;
       row.found = { pattern, ...count(groups.flat().filter(met)) };
     }
@@ -33,7 +37,8 @@ export function patterns(entries) {
 // The one-sided mid-p value of the exact Mantel-Haenszel test.
 export function chance(groups, met) {
   let sums = [1];
-  for (const group of groups) sums = convolved(sums, hypergeometric(group.length, count(group).flares, group.filter(met).length));
+  for (const group of groups)
+    sums = convolved(sums, hypergeometric(group.length, count(group).flares, group.filter(met).length));
   const { flares } = count(groups.flat().filter(met));
   return sums.slice(flares + 1).reduce((a, b) => a + b, sums[flares] / 2);
 }
@@ -43,7 +48,9 @@ function hypergeometric(days, flares, drawn) {
   const logFactorials = [0];
   for (let n = 1; n <= days; n++) logFactorials[n] = logFactorials[n - 1] + Math.log(n);
   const ways = (n, k) => (k > n ? -Infinity : logFactorials[n] - logFactorials[k] - logFactorials[n - k]);
-  return Array.from({ length: drawn + 1 }, (_, k) => Math.exp(ways(flares, k) + ways(days - flares, drawn - k) - ways(days, drawn)));
+  return Array.from({ length: drawn + 1 }, (_, k) =>
+    Math.exp(ways(flares, k) + ways(days - flares, drawn - k) - ways(days, drawn)),
+  );
 }
 
 function convolved(first, second) {

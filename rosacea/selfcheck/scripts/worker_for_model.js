@@ -3,7 +3,8 @@
 let ort;
 let session;
 
-const unpack = (bytes) => new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+const unpack = (bytes) =>
+  new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 
 const steps = {
   async runtime(packed) {
@@ -20,7 +21,10 @@ const steps = {
 
   async model(packed) {
     // The graph was optimised when it was built. Doing so again would only delay the start.
-    session = await ort.InferenceSession.create(await unpack(packed), { graphOptimizationLevel: "disabled", logSeverityLevel: 4 });
+    session = await ort.InferenceSession.create(await unpack(packed), {
+      graphOptimizationLevel: "disabled",
+      logSeverityLevel: 4,
+    });
     return true;
   },
 

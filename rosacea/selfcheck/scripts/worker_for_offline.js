@@ -11,7 +11,9 @@ async function keepEverything() {
   const cache = await caches.open(CACHE);
   for (const [file, integrity] of Object.entries(EXPORT.files)) {
     const kept = integrity && (await caches.match(file));
-    await (kept ? cache.put(file, kept) : cache.add(new Request(file, { integrity, cache: integrity ? "default" : "no-cache" })));
+    await (kept
+      ? cache.put(file, kept)
+      : cache.add(new Request(file, { integrity, cache: integrity ? "default" : "no-cache" })));
   }
   await cache.put(scope, new Response(page.body, page));
   await self.skipWaiting();
@@ -27,5 +29,7 @@ self.addEventListener("activate", (event) => event.waitUntil(dropOlder()));
 self.addEventListener("fetch", (event) => {
   const address = event.request.url.split(/[?#]/)[0].replace(/index\.html$/, "");
   if (address !== scope && !Object.hasOwn(EXPORT.files, address.slice(scope.length))) return;
-  event.respondWith(caches.match(address, { cacheName: CACHE, ignoreVary: true }).then((kept) => kept ?? fetch(event.request)));
+  event.respondWith(
+    caches.match(address, { cacheName: CACHE, ignoreVary: true }).then((kept) => kept ?? fetch(event.request)),
+  );
 });

@@ -26,20 +26,36 @@ async function send(files, { key, kind, about, words }, state) {
   const stay = (event) => event.preventDefault();
   addEventListener("beforeunload", stay);
   try {
-    for (let done = 0; done < files.length && state.upload === upload; ) {
+    for (let done = 0; done < files.length && state.upload === upload;) {
       const file = files[done];
       state.say(`${words.sending} ${done + 1} / ${files.length}`);
-      const query = new URLSearchParams({ upload, kind, about, size, count: files.length, file: file.webkitRelativePath || file.name });
-      const post = (body, more = "") => fetch(`api/upload?${query}${more}`, { method: "POST", headers: { "X-Lab": key }, body }).catch(() => null);
+      const query = new URLSearchParams({
+        upload,
+        kind,
+        about,
+        size,
+        count: files.length,
+        file: file.webkitRelativePath || file.name,
+      });
+      const post = (body, more = "") =>
+        fetch(`api/upload?${query}${more}`, { method: "POST", headers: { "X-Lab": key }, body }).catch(() => null);
       // A browser may miss a refusal that comes while it is still sending, so it asks first.
       let reply = done ? null : await post("", "&ask");
       if (done || reply?.ok) reply = await post(file);
       if (reply?.ok) {
         done += 1;
       } else if (reply && ![408, 502, 504].includes(reply.status)) {
-        return state.say(reply.headers.get("Content-Type")?.startsWith("text/plain") ? await reply.text() : words.refused);
+        return state.say(
+          reply.headers.get("Content-Type")?.startsWith("text/plain") ? await reply.text() : words.refused,
+        );
       } else {
-        if (!(await file.slice(0, 1).arrayBuffer().catch(() => null))) return state.say(words.unreadable);
+        if (
+          !(await file
+            .slice(0, 1)
+            .arrayBuffer()
+            .catch(() => null))
+        )
+          return state.say(words.unreadable);
         state.say(words.waiting);
         await new Promise((resolve) => setTimeout(resolve, 2000));
       }
