@@ -74,10 +74,14 @@ def build(data: Path) -> None:
 def _shaped(path: Path) -> np.ndarray:
     """The whole head, bent so that its landmarks lie at `_landmarks()`."""
     pixels = decoding.decode(path)
-    landmarks = stored.shipped().run(pixels)["landmarks"]
-    bend = RBFInterpolator(_landmarks(), landmarks - 0.5, smoothing=1e-3)
+    return bent(pixels, stored.shipped().run(pixels)["landmarks"], _landmarks(), SIDE)
+
+
+def bent(pixels: np.ndarray, landmarks: np.ndarray, shape: np.ndarray, side: int) -> np.ndarray:
+    """A square picture in which the photo's landmarks lie at `shape`, in the unit square."""
+    bend = RBFInterpolator(shape, landmarks - 0.5, smoothing=1e-3)
     coarse = bend(np.indices((65, 65)).T.reshape(-1, 2) / 64).reshape(65, 65, 2)
-    x, y = (zoom(coarse[..., axis], SIDE / 65, order=1) for axis in (0, 1))
+    x, y = (zoom(coarse[..., axis], side / 65, order=1) for axis in (0, 1))
     return np.stack(
         [map_coordinates(pixels[..., c], [y, x], order=1, mode="nearest") for c in range(3)], -1
     )
