@@ -33,13 +33,16 @@ export function close() {
   dialog().close();
 }
 
+// Takes what the preview shows, and nobody who stands outside it.
 export function shoot() {
   const { videoWidth, videoHeight, srcObject } = video();
   if (!srcObject || !videoWidth) return;
-  const context = surface(videoWidth, videoHeight);
-  context.drawImage(video(), 0, 0);
-  const [, top, width, height] = outlined();
-  const frame = { x: 0.5, y: (top + height / 2) / videoHeight, zoom: videoWidth / width, turn: 0 };
+  const [width, height] = inVideo(video()).slice(2).map(Math.round);
+  const [left, top] = [(videoWidth - width) >> 1, (videoHeight - height) >> 1];
+  const context = surface(width, height);
+  context.drawImage(video(), -left, -top);
+  const [, ovalTop, ovalWidth, ovalHeight] = outlined();
+  const frame = { x: 0.5, y: (ovalTop - top + ovalHeight / 2) / height, zoom: width / ovalWidth, turn: 0 };
   close();
   context.canvas.toBlob((file) => taken(file, frame), "image/jpeg", 0.95);
 }
@@ -72,13 +75,15 @@ function watch() {
   show("live", `hint:${hint(video(), outlined())}`);
 }
 
-// The outline's left, top, width and height, in the video's pixels.
-function outlined() {
+const outlined = () => inVideo(dialog().querySelector(".outline"));
+
+// The left, top, width and height of a centred element, in the video's pixels.
+function inVideo(element) {
   const { videoWidth, videoHeight } = video();
-  const [view, outline] = [video(), dialog().querySelector(".outline")].map((each) => each.getBoundingClientRect());
+  const [view, box] = [video(), element].map((each) => each.getBoundingClientRect());
   const scale = Math.max(view.width / videoWidth, view.height / videoHeight);
-  const [width, height] = [outline.width / scale, outline.height / scale];
-  const top = videoHeight / 2 + (outline.top - view.top - view.height / 2) / scale;
+  const [width, height] = [box.width / scale, box.height / scale];
+  const top = videoHeight / 2 + (box.top - view.top - view.height / 2) / scale;
   return [(videoWidth - width) / 2, top, width, height];
 }
 
