@@ -16,6 +16,7 @@ from rosacea.app.launch import public_model
 from rosacea.core.results import Reason, Result
 from rosacea.core.workspace import Workspace, cores
 from rosacea.modelfile.model import Model
+from rosacea.modelfile.stored import StoredModel
 from rosacea.photos import encoding, opening
 from rosacea.photos.decoding import Original
 from rosacea.selfcheck.settings import PREVIEW_SIDE
@@ -33,10 +34,17 @@ class Checked(NamedTuple):
     result: Result
     preview: np.ndarray | None = None
     """The whole photo, upright and small."""
+    closer_look: list[float] | None = None
+    """The graph's output of that name, for a sender who reduces the photo."""
 
 
-def submit(model: Model, content: bytes, with_preview: bool = False) -> Future[Checked]:
-    """Queue a photo. The future raises `Busy` if no memory came free to decode it."""
+def submit(
+    model: Model, content: bytes, with_preview: bool = False, reduced: bool = False
+) -> Future[Checked]:
+    """Queue a photo. The future raises `Busy` if no memory came free to decode it.
+
+    A photo that its sender has `reduced` is run once, at the size that it has.
+    """
     need, budget = opening.memory_to_decode(content), guard.install()
 
     def to_look_closer(size: float) -> AbstractContextManager[None]:
@@ -44,12 +52,24 @@ def submit(model: Model, content: bytes, with_preview: bool = False) -> Future[C
             raise opening.PhotoError(Reason.FACE_TOO_SMALL)
         return budget.reserved(size)
 
+    def whole(photo: Original) -> Checked:
+        return Checked(model.check_original(photo, Workspace(reserved=to_look_closer)))
+
+    def once(photo: Original) -> Checked:
+        assert isinstance(model, StoredModel)
+        with to_look_closer(photo.memory(1)) if photo.reduction() > 1 else nullcontext():
+            out = model.run(photo.pixels(1))
+        closer_look = out["closer_look"].tolist() if "closer_look" in out else None
+        return Checked(model.result_of(out), closer_look=closer_look)
+
     def check() -> Checked:
         try:
             with budget.reserved(need, patience=20) if need > SMALL else nullcontext():
                 photo = Original(content)
-                result = model.check_original(photo, Workspace(reserved=to_look_closer))
-                return Checked(result, photo.within(PREVIEW_SIDE) if with_preview else None)
+                checked = once(photo) if reduced else whole(photo)
+                return checked._replace(
+                    preview=photo.within(PREVIEW_SIDE) if with_preview else None
+                )
         except opening.PhotoError as error:
             return Checked(Result.unusable(error.reason))
 
@@ -69,8 +89,9 @@ async def check(request: Request) -> Response:
         return _reply({"error": "Send the photo itself as the body, not as a form."}, 415)
     try:
         content = await _body(request)
-        queued = await asyncio.to_thread(submit, public_model(), content, "photo" in wanted)
-        result, preview = await asyncio.wrap_future(queued)
+        options = "photo" in wanted, request.query_params.get("reduced") == "1"
+        queued = await asyncio.to_thread(submit, public_model(), content, *options)
+        result, preview, closer_look = await asyncio.wrap_future(queued)
     except receiving.TooLarge:
         return _reply(Result.unusable(Reason.FILE_TOO_LARGE).to_dict(), 413)
     except Busy as error:
@@ -81,7 +102,8 @@ async def check(request: Request) -> Response:
     faces = (result.face.aligned, result.face.region_map) if result.face else (None, None)
     made = zip(PICTURES, (*faces, preview), strict=True)
     pictures = {k: encoding.data_uri(v) for k, v in made if k in wanted and v is not None}
-    return _reply(result.to_dict() | ({"pictures": pictures} if wanted else {}))
+    more = {"pictures": pictures if wanted else None, "closer_look": closer_look}
+    return _reply(result.to_dict() | {k: v for k, v in more.items() if v is not None})
 
 
 async def _body(request: Request) -> bytes:

@@ -76,7 +76,10 @@ class StoredModel(Model):
             out = self.run(resizing.squared(photo.within(), size, self.aligner(workspace)))
             ratio = float(out["ratio"]) if np.isfinite(out.get("ratio", np.nan)) else None
             return Result(Outcome(int(out["outcome"])), score=float(out["score"]), ratio=ratio)
-        out = self.look(photo, workspace)
+        return self.result_of(self.look(photo, workspace))
+
+    def result_of(self, out: dict[str, Any]) -> Result:
+        """From a screening graph's outputs."""
         if out["outcome"] == Outcome.UNUSABLE:
             return Result.unusable(Reason(int(out["reason"])))
         similarity = np.append(out["similarity"], out.get("further_similarity", []))

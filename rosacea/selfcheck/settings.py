@@ -13,6 +13,19 @@ from rosacea.selfcheck import advice, diary, wording
 PREVIEW_SIDE = 1280
 """The longest side of the copy of a photo that the page shows and puts in the summary."""
 
+UPLOAD = {
+    "wholeBytes": 240_000,
+    "partBytes": 160_000,
+    "qualities": [0.95, 0.9, 0.8, 0.65, 0.45, 0.25, 0.1],
+    "fineQuality": 0.9,
+    "slowestBytesPerSecond": 20_000,
+}
+"""The app is sent the whole photo, reduced, at the best JPEG quality that fits `wholeBytes`.
+
+If the face is small, or that quality is not fine, the face follows alone in `partBytes`. A file
+within the two together goes as it is.
+"""
+
 HINTS = [
     ("backlit", {"highlight": (0, 0.45), "behind": (0.75, 1)}),
     ("dark", {"highlight": (0, 0.35)}),
@@ -47,6 +60,7 @@ def fixed() -> dict[str, Any]:
         "failures": {0: "no_link", 408: "no_link", 413: "too_large"}
         | dict.fromkeys((429, 502, 503, 504), "busy"),
         "retried": ["no_link", "busy", "cut_short"],
+        "upload": UPLOAD,
         "silenceSeconds": 45,
         "stallSeconds": 10,
     }

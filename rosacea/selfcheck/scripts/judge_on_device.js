@@ -1,9 +1,9 @@
 // Judges a photo with the model file, in a worker, and answers as api/check would.
 import { part } from "parts";
 import { picture, pixels } from "pictures";
+import { firstReduction, look, WHOLE } from "reducing";
 import { settings } from "settings";
 
-const WHOLE = [0, 0, 1, 1];
 let starting = null;
 let progress = 0;
 let photoWaits = false;
@@ -50,7 +50,7 @@ async function start() {
   });
   await ask("model", model);
   // The first run is the slowest, so an example takes it, unless a photo is already waiting.
-  if (!photoWaits) await look(ask, await createImageBitmap(await part("clear")));
+  if (!photoWaits) await outputs(ask, await createImageBitmap(await part("clear")));
   document.body.dataset.ready = "";
   return ask;
 }
@@ -78,10 +78,6 @@ export function locate(bitmap, wanted) {
   });
 }
 
-function firstReduction({ width, height }) {
-  return 2 ** Math.ceil(Math.log2(Math.max(width, height, settings.maxSide) / settings.maxSide));
-}
-
 async function judgeNow({ decoded, report }) {
   const bitmap = await decoded;
   if (!bitmap) return { outcome: "unusable", reason: "browser_cannot_read" };
@@ -91,20 +87,15 @@ async function judgeNow({ decoded, report }) {
   const first = pixels(bitmap, firstReduction(bitmap), WHOLE);
   const ask = await prepare(watch).finally(() => watchers.delete(watch));
   report("checking");
-  return described(await look(ask, bitmap, first));
+  return described(await outputs(ask, bitmap, first));
 }
 
-// Runs on a reduced photo, and again on finer pixels where the model asks for a closer look.
-async function look(ask, bitmap, first) {
-  let box = WHOLE;
-  let reduction = firstReduction(bitmap);
-  for (;;) {
-    const out = await ask("photo", (box === WHOLE && first) || pixels(bitmap, reduction, box));
-    const [left, top, right, bottom, zoom, least] = out.closer_look?.data ?? [...WHOLE, 1, 1];
-    const finer = Math.max(reduction / zoom, least);
-    if (String(box) !== String(WHOLE) || finer >= reduction) return out;
-    [reduction, box] = [finer, [left, top, right, bottom]];
-  }
+// `first` is the whole photo, if it was reduced while the model arrived.
+function outputs(ask, bitmap, first) {
+  return look(bitmap, async (reduction, part) => {
+    const out = await ask("photo", (part === WHOLE && first) || pixels(bitmap, reduction, part));
+    return { ...out, closer_look: out.closer_look?.data };
+  });
 }
 
 function described(out) {

@@ -1,4 +1,9 @@
 // Between files, canvases and arrays of pixels. The browser turns a photo upright and into sRGB.
+import { average } from "reducing";
+
+// The pixels that are read at once. A phone refuses a canvas as large as its own photos.
+const STRIP = 2 ** 20;
+
 export function surface(width, height) {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const context = canvas.getContext("2d", { willReadFrequently: true });
@@ -22,25 +27,40 @@ export function pixels(bitmap, factor, [left, top, right, bottom]) {
   const [x, y] = [left * bitmap.width, top * bitmap.height].map(Math.floor);
   const spans = [right * bitmap.width - x, bottom * bitmap.height - y];
   const [width, height] = spans.map((side) => Math.floor(side / factor) || 1);
-  const context = surface(width, height);
-  if (factor <= 2) context.imageSmoothingQuality = "low";
-  context.drawImage(bitmap, x, y, width * factor, height * factor, 0, 0, width, height);
-  const rgba = context.getImageData(0, 0, width, height).data;
+  const rows = Math.min(Math.ceil(STRIP / (width * factor ** 2)), height);
+  const size = [width * factor, rows * factor];
+  const context = surface(...size);
   const data = new Uint8Array(width * height * 3);
-  for (let from = 0, to = 0; to < data.length; from += 4, to += 3) {
-    data[to] = rgba[from];
-    data[to + 1] = rgba[from + 1];
-    data[to + 2] = rgba[from + 2];
+  for (let row = 0; row < height; row += rows) {
+    context.fillRect(0, 0, ...size);
+    context.drawImage(bitmap, -x, -y - row * factor);
+    const means = data.subarray(3 * width * row, 3 * width * (row + rows));
+    average(context.getImageData(0, 0, ...size).data, size[0], factor, means);
   }
   return { data, dims: [height, width, 3] };
 }
 
-export function picture({ data, dims: [height, width] }) {
+function canvasOf({ data, dims: [height, width] }) {
   const image = new ImageData(width, height);
   for (let i = 0; i < image.data.length; i++) image.data[i] = i % 4 === 3 ? 255 : data[i - (i >> 2)];
   const context = surface(width, height);
   context.putImageData(image, 0, 0);
-  return context.canvas.toDataURL("image/jpeg", 0.92);
+  return context.canvas;
+}
+
+export const picture = (pixels) => canvasOf(pixels).toDataURL("image/jpeg", 0.92);
+
+// The best copy that fits in this many bytes, or else the smallest. A quality of 1 is a PNG, which
+// loses nothing, and is tried only on few pixels.
+export function compressed(pixels, room, qualities) {
+  const canvas = canvasOf(pixels);
+  let made;
+  for (const quality of pixels.data.length < 2 * room ? [1, ...qualities] : qualities) {
+    const type = quality === 1 ? "image/png" : "image/jpeg";
+    made = { quality, copy: fileOf(canvas.toDataURL(type, quality)) };
+    if (made.copy.size <= room) break;
+  }
+  return made;
 }
 
 export function bytes(base64) {
@@ -51,4 +71,4 @@ export function bytes(base64) {
   return out;
 }
 
-export const fileOf = (address) => new Blob([bytes(address.split(",")[1])], { type: "image/jpeg" });
+export const fileOf = (address) => new Blob([bytes(address.split(",")[1])]);
