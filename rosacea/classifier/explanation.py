@@ -58,7 +58,8 @@ def region_map(face: Any, shares: Any) -> Any:
     ink = xp.reshape(
         inks @ xp.reshape(xp.stack([rosacea, normal]), (2, -1)), (3, template.SIDE, -1)
     )
-    return ink + face * (1 - rosacea - normal)
+    # In grey, the skin's own redness is not taken for a mark.
+    return ink + (70 + 0.72 * xp.mean(face, axis=0)) * (1 - rosacea - normal)
 
 
 def _spread(pixels: np.ndarray) -> np.ndarray:

@@ -29,17 +29,18 @@ def test_places_add_up_to_their_regions_and_to_the_score():
 def test_a_share_is_drawn_at_its_place_as_stripes_or_dots():
     shares = np.zeros((layout.GRID,) * 2)
     shares[3, 1], shares[3, 7] = 1, -1
-    drawn = explanation.region_map(np.full((3, 192, 192), 100.0), shares).transpose(1, 2, 0)
+    face, grey = np.full((192, 192, 3), [130.0, 90, 80]).T, 142
+    drawn = explanation.region_map(face, shares).transpose(1, 2, 0)
 
     def cover(y, x, ink):
-        return (drawn[y, x] - 100) / (np.array(ink) - 100)
+        return (drawn[y, x] - grey) / (np.array(ink) - grey)
 
     # The two places have their middles at y 97.5, and x 47.5 and 143.5.
     assert cover(97, 47, TOWARD_ROSACEA) == pytest.approx([0.94] * 3, abs=0.01)
     assert cover(98, 47, TOWARD_ROSACEA) == pytest.approx([0.375] * 3, abs=0.01)
     assert cover(97, 144, TOWARD_NORMAL) == pytest.approx([0.94] * 3, abs=0.01)
     assert cover(97, 143, TOWARD_NORMAL) == pytest.approx([0.235] * 3, abs=0.01)
-    changed = abs(drawn - 100).max(axis=2) > 1e-6
+    changed = abs(drawn - grey).max(axis=2) > 1e-6
     assert not (changed[:82].any() or changed[114:].any() or changed[:, 64:128].any())
     assert not changed[~template.skin(192)].any()
 
