@@ -97,7 +97,12 @@ def serving(
 def chromium() -> Iterator[Browser]:
     camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET + camera)
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM,
+            args=QUIET + camera,
+            # A visitor's browser has this cache, and Playwright turns it off unless told not to.
+            ignore_default_args=["--disable-back-forward-cache"],
+        )
 
 
 def give(page: Page, content: bytes, name: str = "selfie.jpg") -> None:
