@@ -90,7 +90,7 @@ def _self_check(bench: Bench, page: Page, name: str) -> None:
             lambda: page.set_input_files("input[type=file]", bench.scratch / file),
         )
         page.get_by_role("button", name="Remove my photo").click()
-        page.get_by_text("are erased").wait_for()
+        page.get_by_text("are removed").wait_for()
         return seconds
 
     for size in (12, 1):

@@ -106,3 +106,12 @@ def scrolls_sideways(page):
         "[document.documentElement, ...document.querySelectorAll('[data-testid=stMain]')]"
         ".some(e => e.scrollWidth > e.clientWidth)"
     )
+
+
+def small_targets(page):
+    """Controls under 44 pixels. A box counts by its label, and a link in a sentence is exempt."""
+    return page.evaluate("""() => [...document.querySelectorAll("a,button,summary,input,select")]
+        .filter((each) => each.checkVisibility() && getComputedStyle(each).display !== "inline")
+        .map((each) => each.closest("label") ?? each)
+        .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44)
+        .map((each) => each.outerHTML.slice(0, 100))""")

@@ -88,6 +88,11 @@ def resized(pixels, width, height=None):
     return np.asarray(Image.fromarray(pixels).resize((width, height or width), Image.LANCZOS))
 
 
+def grainy(pixels, spread):
+    grain = np.random.default_rng(0).standard_normal(np.shape(pixels), np.float32)
+    return (np.asarray(pixels) + spread * grain).clip(0, 255).astype(np.uint8)
+
+
 def png_chunk(kind, body):
     return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import FileResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from rosacea.app import checking
@@ -28,8 +28,8 @@ def routes() -> list[Route]:
         Route(f"{base}/", _public_page),
         Route(f"{base}/api/check", checking.check, methods=["POST"]),
         Route(f"{base}/api/upload", _upload, methods=["POST"]),
-        *(Route(f"{base}/examples/{name}.jpg", _example) for name in wording.EXAMPLES),
-        *(Route(f"{base}/{view}", _to_view) for view in wording.VIEWS),
+        *(Route(f"{base}/pictures/{file.name}", _picture) for file in page.PICTURES.values()),
+        *(Route(f"{base}/{view}", _to_view) for view in (*wording.TABS, "how_it_works")),
     ]
 
 
@@ -61,8 +61,8 @@ async def _upload(request: Request) -> Response:
     return await uploads.upload(request)
 
 
-def _example(request: Request) -> Response:
-    return Response(page.examples()[Path(request.url.path).stem], media_type="image/jpeg")
+def _picture(request: Request) -> Response:
+    return FileResponse(page.PICTURES[Path(request.url.path).stem])
 
 
 def _to_view(request: Request) -> Response:
@@ -73,8 +73,8 @@ def _to_view(request: Request) -> Response:
 @cache
 def _gzipped_page(place: str) -> bytes:
     parts = {
-        name: {"size": len(content), "address": f"examples/{name}.jpg"}
-        for name, content in page.examples().items()
+        name: {"size": file.stat().st_size, "address": f"pictures/{file.name}"}
+        for name, file in page.PICTURES.items()
     }
     host = branding.load(Launch.current().config or os.environ.get("ROSACEA_CONFIG"))
     return gzip.compress(page.render(public_model(), host, place, parts))

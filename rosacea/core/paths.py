@@ -8,6 +8,7 @@ APP = ROOT / "streamlit_app.py"
 MODELS = ROOT / "models"
 SHIPPED_MODEL = MODELS / "screening.onnx"
 EXAMPLES = MODELS / "examples"
+ILLUSTRATIONS = MODELS / "illustrations"
 COMPOSITES = MODELS / "composites"
 PRINTS = MODELS / "prints"
 

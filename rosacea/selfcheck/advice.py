@@ -1,190 +1,165 @@
-"""The questions, and the one table of rules that turns a photo and answers into advice.
+"""The one table of rules that turns a photo and answers into advice. scripts/advice.js applies it.
 
-The questions follow the features of the 2017 National Rosacea Society criteria. They are in our
-own words and have not been validated.
+A rule is about facts: a ticked box by its name, a choice as `name:value`, and the photo as
+`outcome:...`, with `rash` where it is nearest to a further class.
 """
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from enum import Enum
+from itertools import combinations
 from typing import NamedTuple
 
-from rosacea.core.results import Outcome
+from rosacea.selfcheck.questions import DIAGNOSTIC, MAJOR, SIGNS
+
+TODAY = "Get medical care today"
+THIS_WEEK = "See a doctor this week"
+SOON = "See a doctor in the next few weeks"
+ASK = "Ask a pharmacist or a doctor"
+IF_IT_LASTS = "See a doctor if it lasts or bothers you"
+IF_WORRIED = "See a doctor if anything worries you"
 
 
-class Kind(Enum):
-    RED_FLAG = "red flag"
-    DIAGNOSTIC = "diagnostic"
-    MAJOR = "major"
-    SECONDARY = "secondary"
-
-
-class Question(NamedTuple):
-    kind: Kind
-    text: str
-
-
-QUESTIONS = {
-    "eye_pain": Question(
-        Kind.RED_FLAG, "My eyes hurt, light hurts them, or my sight is getting worse."
-    ),
-    "hot_swollen": Question(Kind.RED_FLAG, "Part of my face has turned hot, painful and swollen."),
-    "joints": Question(
-        Kind.RED_FLAG, "I have a rash on my face, and joint pain or deep tiredness."
-    ),
-    "redness": Question(
-        Kind.DIAGNOSTIC,
-        "The middle of my face stays red, and flares at times. "
-        "On dark skin it may look brown or violet.",
-    ),
-    "thickened": Question(Kind.DIAGNOSTIC, "The skin on my nose or face has grown thick or lumpy."),
-    "flushing": Question(Kind.MAJOR, "My face often flushes or feels hot."),
-    "bumps": Question(Kind.MAJOR, "I keep getting bumps or pus-filled spots on my face."),
-    "vessels": Question(Kind.MAJOR, "I can see tiny blood vessels on my cheeks or nose."),
-    "eyes": Question(
-        Kind.MAJOR, "My eyes are often dry, gritty or red, or I get swollen lids or styes."
-    ),
-    "stinging": Question(Kind.SECONDARY, "My face often stings, burns, swells or feels very dry."),
-}
-
-
-BOTHERED = "bothers:a_lot"
-SIGNS = (*QUESTIONS, BOTHERED)
-"""The answers on which the advice depends."""
-
-
-@dataclass(frozen=True)
-class Facts:
-    photo: Outcome | None
-    ticked: Collection[str]
-
-    def count(self, kind: Kind) -> int:
-        return sum(QUESTIONS[name].kind is kind for name in self.ticked if name in QUESTIONS)
-
-
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     name: str
-    applies: Callable[[Facts], bool]
-    when: str
+    any_of: list[str]
+    """It applies if one of these holds. Facts that are joined by a space must all hold."""
+    deadline: str
     text: str
-    urgent: bool = False
     fallback: bool = False
     """Given only when no rule above it applies."""
 
 
-TODAY = "Get medical care today"
-_SOON = "See a doctor in the next few weeks"
-
 RULES = (
     Rule(
         "eye_pain",
-        lambda f: "eye_pain" in f.ticked,
+        ["eye_pain"],
         TODAY,
-        "Eye pain, pain from light, or worse sight can harm your eyes if you wait. "
-        "Call a doctor or an urgent care line now.",
-        urgent=True,
+        "Eye pain or worse sight needs care now, to protect your eyes. "
+        "Call your doctor or an urgent care line.",
+    ),
+    Rule(
+        "eye_red",
+        ["eye_red"],
+        TODAY,
+        "An eye that has newly turned red should be looked at today. "
+        "Call your doctor, an eye clinic or an urgent care line.",
     ),
     Rule(
         "hot_swollen",
-        lambda f: "hot_swollen" in f.ticked,
+        ["hot_swollen"],
         TODAY,
-        "Hot, painful, swollen skin can be an infection. If you also have a fever, go at once.",
-        urgent=True,
+        "Hot, painful, swollen skin can be an infection. Call your doctor or an urgent care line. "
+        "If you also have a fever, go to an emergency department now.",
     ),
     Rule(
         "joints",
-        lambda f: "joints" in f.ticked,
-        "See a doctor this week",
-        "A rash with joint pain or deep tiredness can be a sign of another illness, such as lupus.",
-        urgent=True,
+        ["joints"],
+        THIS_WEEK,
+        "A rash with sore joints or deep tiredness may have another cause. A doctor can check.",
     ),
     Rule(
         "criteria",
-        lambda f: f.count(Kind.DIAGNOSTIC) >= 1 or f.count(Kind.MAJOR) >= 2,
-        _SOON,
-        "What you ticked are signs that doctors look for in rosacea. "
-        "They matter more than any photo result.",
+        [*DIAGNOSTIC, *map(" ".join, combinations(MAJOR, 2))],
+        SOON,
+        "You have signs that doctors look for in rosacea. They matter more than any photo.",
+    ),
+    Rule(
+        "steroid",
+        ["tried_steroid"],
+        SOON,
+        "Steroid creams can cause redness and spots on the face, and can make rosacea worse. "
+        "Tell a doctor which one you used, and for how long. If a doctor gave it to you, "
+        "ask before you stop.",
     ),
     Rule(
         "eyes",
-        lambda f: "eyes" in f.ticked,
-        "Ask a doctor about your eyes in the next few weeks",
-        "Rosacea can affect the eyes first, or only the eyes. "
-        "A photo of your skin cannot show that.",
+        ["eyes"],
+        SOON,
+        "Ask about your eyes. Rosacea can affect them, even when the skin is calm.",
+    ),
+    Rule(
+        "lasting",
+        ["since:months", "since:years"],
+        SOON,
+        "It has lasted more than a month, so it is worth having it looked at.",
+    ),
+    Rule(
+        "constant",
+        ["often:always"],
+        SOON,
+        "It is there most days. You do not have to put up with that.",
     ),
     Rule(
         "bothered",
-        lambda f: BOTHERED in f.ticked,
-        _SOON,
+        ["bothers:a_lot"],
+        SOON,
         "It bothers you a lot. That is reason enough to ask for help.",
     ),
     Rule(
         "photo",
-        lambda f: f.photo is Outcome.RESEMBLES_ROSACEA,
-        _SOON,
+        ["outcome:resembles_rosacea"],
+        SOON,
         "Your photo shows redness like that of rosacea. "
         "If it stays or keeps coming back, have it looked at.",
-        fallback=True,
+    ),
+    Rule(
+        "rash",
+        ["rash"],
+        ASK,
+        "Your photo looks like acne or another rash. A pharmacist or a doctor can tell you which, "
+        "and can help you treat it.",
     ),
     Rule(
         "some_signs",
-        lambda f: bool(f.ticked),
-        "See a doctor if it lasts or bothers you",
-        "What you ticked can be part of rosacea, or of something else. It counts, "
-        "whatever a photo shows.",
+        [*SIGNS, "bothers:a_little"],
+        IF_IT_LASTS,
+        "What you notice can be part of rosacea, or of something else. "
+        "It counts, whatever a photo shows.",
         fallback=True,
     ),
     Rule(
+        "recent",
+        ["since:weeks"],
+        IF_IT_LASTS,
+        "It is new, and many rashes settle by themselves. Go sooner if it spreads or gets worse.",
+    ),
+    Rule(
+        "comes_and_goes",
+        ["often:rarely", "often:weekly"],
+        IF_IT_LASTS,
+        "It comes and goes, so take a photo on a bad day to show the doctor.",
+    ),
+    Rule(
+        "acne_products",
+        ["tried_acne"],
+        IF_IT_LASTS,
+        "If an acne product stings or makes you redder, ask a pharmacist for a gentler one.",
+    ),
+    Rule(
+        "treated",
+        ["tried_prescribed"],
+        IF_IT_LASTS,
+        "If your treatment has not helped, tell your doctor. There are often others to try.",
+    ),
+    Rule(
         "unclear",
-        lambda f: f.photo is Outcome.UNCLEAR,
-        "Keep an eye on it",
-        "Try a new photo on another day. See a doctor if redness stays, "
-        "or if your skin or eyes bother you.",
+        ["outcome:unclear"],
+        IF_IT_LASTS,
+        "Your photo did not settle it. You can try a new one on another day.",
         fallback=True,
     ),
     Rule(
         "normal",
-        lambda f: f.photo is Outcome.RESEMBLES_NORMAL,
-        "See a doctor if anything bothers you",
-        "What you feel in your skin and eyes counts for more than a photo.",
+        ["outcome:resembles_normal"],
+        IF_WORRIED,
+        "Your photo did not show rosacea's pattern. "
+        "What you feel in your skin and eyes counts for more.",
         fallback=True,
     ),
     Rule(
         "nothing",
-        lambda f: True,
-        "We have nothing to go on yet",
-        "Try a photo, or tick what is true for you. If your skin or eyes worry you, see a doctor.",
+        [""],
+        IF_WORRIED,
+        "You have not told us of any signs. If your skin or eyes change, you can check again.",
         fallback=True,
     ),
 )
-
-
-def advise(photo: Outcome | None, ticked: Collection[str]) -> list[Rule]:
-    """The advice to give, most urgent first. Only the first rule's `when` is shown."""
-    facts, given = Facts(photo, ticked), list[Rule]()
-    for rule in RULES:
-        if rule.applies(facts) and not (rule.fallback and given):
-            given.append(rule)
-    return given
-
-
-def table() -> tuple[list[tuple[str, ...]], dict[str, list[int]]]:
-    """All the advice there is, so that the page need hold no rule.
-
-    Returns each distinct list of rules, and for each outcome the list's number in every row.
-    Bit n of a row's number says whether the nth of `SIGNS` was given.
-    """
-    rows = [
-        {sign for bit, sign in enumerate(SIGNS) if row >> bit & 1} for row in range(2 ** len(SIGNS))
-    ]
-    numbers: dict[tuple[str, ...], int] = {}
-
-    def number(photo: Outcome | None, ticked: Collection[str]) -> int:
-        return numbers.setdefault(tuple(rule.name for rule in advise(photo, ticked)), len(numbers))
-
-    lookup = {
-        "none" if photo is None else str(photo): [number(photo, ticked) for ticked in rows]
-        for photo in (None, *Outcome)
-    }
-    return list(numbers), lookup
+"""The most pressing come first. Only the first deadline is shown."""

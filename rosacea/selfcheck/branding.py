@@ -15,8 +15,10 @@ from rosacea.selfcheck.colours import Palette
 
 Text = Mapping[str, str]
 """By language."""
-KEYS = ("name", "logo", "urgent_number", "care_advice", "colours", "links")
+KEYS = ("name", "logo", "urgent_number", "care_advice", "colours", "design", "links")
 MOST_LINKS, MOST_BYTES = 10, 100_000
+DESIGN = {"text_size": (1, 1.3), "spacing": (0.8, 1.4), "corners": (0, 2), "icon_line": (0.6, 1.5)}
+"""What a host may multiply a token of templates/tokens.css by: from this, to this."""
 
 
 class Link(NamedTuple):
@@ -33,6 +35,8 @@ class Branding:
     links: tuple[Link, ...] = ()
     light: Palette = field(default_factory=colours.LIGHT.copy)
     dark: Palette = field(default_factory=colours.DARK.copy)
+    design: Mapping[str, str] = field(default_factory=dict)
+    """CSS variables and their values."""
 
     @property
     def dialled(self) -> str:
@@ -75,6 +79,21 @@ def _branding(given: dict[str, Any], folder: Path) -> Branding:
         *colours.palettes(
             *({k: _line(k, v, 40) for k, v in each.items()} for each in (light, dark))
         ),
+        design=_design(_table("design", given.get("design", {}), ["font", *DESIGN])),
+    )
+
+
+def _design(given: dict[str, Any]) -> dict[str, str]:
+    font = _line("font", given.pop("font", ""), 60)
+    if not re.fullmatch(r"[\w -]*", font):
+        raise RosaceaError(f'font must be the name of one font, such as "Georgia", not {font!r}.')
+    for name, factor in given.items():
+        low, high = DESIGN[name]
+        if type(factor) not in (int, float) or not low <= factor <= high:
+            raise RosaceaError(f"{name} must be a number from {low} to {high}, not {factor!r}.")
+    factors = {name.replace("_", "-"): str(factor) for name, factor in given.items()}
+    return factors | (
+        {"font": font if font in ("serif", "sans-serif") else f'"{font}"'} if font else {}
     )
 
 

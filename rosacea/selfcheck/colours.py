@@ -10,6 +10,7 @@ from rosacea.core.errors import RosaceaError
 Palette = dict[str, str]
 LIGHT = {
     "paper": "#fbfaf7",
+    "card": "#ffffff",
     "ink": "#1f2428",
     "panel": "#f1eee8",
     "line": "#d9d4cc",
@@ -21,6 +22,7 @@ LIGHT = {
 }
 DARK = {
     "paper": "#14191d",
+    "card": "#20272d",
     "ink": "#e9ecee",
     "panel": "#20272d",
     "line": "#3c444b",
@@ -70,8 +72,10 @@ def _palette(ours: Palette, chosen: Mapping[str, str], table: str) -> Palette:
     theirs = {CHOICES[name]: _hex(f"{table}.{name}", value) for name, value in chosen.items()}
     if paper := theirs.get("paper"):
         ours = LIGHT if scheme(theirs) == "light" else DARK
+        panel = _mixed(paper, ours["ink"], 0.04)
         ours = ours | {
-            "panel": _mixed(paper, ours["ink"], 0.04),
+            "card": _mixed(paper, "#ffffff", 0.7) if ours is LIGHT else panel,
+            "panel": panel,
             "line": _mixed(paper, ours["ink"], 0.2),
         }
     palette = ours | theirs

@@ -20,6 +20,10 @@ NOT_PROMISED = (
 )
 IN_A_FRAME = "Inside another site, a browser may soon forget the diary. Open it in its own tab."
 TURN_ON, INVITE = "Turn on the diary", "Keep a diary of your skin"
+INVITE_TEXT = (
+    "Find what sets your skin off. It is kept in this browser, where others could read it."
+)
+START, START_WITH_PHOTO = "Open the diary", "Start the diary with this photo"
 
 DAY = "Day"
 SKIN_QUESTION, EYES_QUESTION = "How is your skin?", "How are your eyes?"
@@ -58,6 +62,7 @@ NOTICES = {
     ),
     "changed": "This day was changed in another tab. Save again to put this in its place.",
     "no_photo": "This browser cannot open that photo. Use a JPEG, or take a new one.",
+    "has_photo": "Today has a photo already, so we kept that one. Take it out to use another.",
     "not_a_backup": "That file is not a diary backup, or it is damaged. Nothing was changed.",
     "damaged": "That backup is damaged. Nothing was changed. Try another copy of it.",
     "newer": "That backup is from a newer version of this page. Nothing was changed.",

@@ -18,7 +18,8 @@ def parts(model: Model) -> dict[str, bytes]:
     """All that a page needs to judge on the device."""
     page.require_screening(model)
     graph = sealing.for_the_public(model.to_onnx(), model.full_card())
-    return {**page.examples(), **web_runtime.gzipped(), "model": gzip.compress(graph, 9, mtime=0)}
+    pictures = {name: file.read_bytes() for name, file in page.PICTURES.items()}
+    return {**pictures, **web_runtime.gzipped(), "model": gzip.compress(graph, 9, mtime=0)}
 
 
 def single_file(model: Model, host: Branding | None = None) -> bytes:

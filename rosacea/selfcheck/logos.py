@@ -1,6 +1,7 @@
 """A host's logo, small enough for the page, and the icons of a home screen."""
 
 import base64
+import cmath
 import io
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,9 @@ from rosacea.core.errors import RosaceaError
 from rosacea.photos import decoding, opening
 
 LARGEST_SVG = 200_000
+_PETALS = (0.56 * cmath.exp(2j * cmath.pi * (petal / 5 - 0.25)) for petal in range(5))
+_ROSETTE = [*((each.real, each.imag, 0.42) for each in _PETALS), (0, 0, 0.27)]
+"""Our mark is a wild rose: five circles around a sixth, each as its centre and radius."""
 
 
 class Logo(NamedTuple):
@@ -38,18 +42,23 @@ def read(path: Path) -> Logo:
     return Logo(_address("png", _png(small)), image)
 
 
+def mark(accent: str) -> str:
+    """Our own mark, as SVG."""
+    circle = '<circle cx="{:.2f}" cy="{:.2f}" r="{}" fill="{}"/>'.format
+    circles = "".join(circle(*each, accent if any(each[:2]) else "#fff") for each in _ROSETTE)
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1 -1 2 2">{circles}</svg>'
+
+
 def icon(logo: Logo | None, accent: str, side: int) -> bytes:
-    """The logo, or else a face, inside the part of a square that no phone cuts off."""
+    """The logo, or else our mark, inside the part of a square that no phone cuts off."""
     if logo and logo.image:
         inner = ImageOps.pad(logo.image, (640, 640), color="white")
         image = ImageOps.expand(inner, 192, "white")
     else:
         image = Image.new("RGB", (1024, 1024), accent)
-        draw = ImageDraw.Draw(image)
-        draw.ellipse((282, 222, 742, 802), outline="white", width=40)
-        draw.arc((412, 520, 612, 680), 30, 150, "white", 32)
-        for across in (422, 602):
-            draw.circle((across, 462), 26, "white")
+        for x, y, radius in _ROSETTE:
+            ink = accent if x == y == 0 else "white"
+            ImageDraw.Draw(image).circle((512 + 320 * x, 512 + 320 * y), 320 * radius, ink)
     return _png(image.resize((side, side), Image.Resampling.LANCZOS))
 
 

@@ -1,16 +1,16 @@
 """The templates, in each language."""
 
+import tomllib
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import jinja2
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
-from rosacea.core.results import Outcome
+from rosacea.core.results import DOUBTS, Outcome, Reason
 from rosacea.photos import encoding
 from rosacea.selfcheck import advice, colours, languages
 
@@ -29,12 +29,15 @@ def environment(code: str = languages.SOURCE) -> jinja2.Environment:
     )
     made.globals.update(
         words=language.words,
+        questions=language.questions,
         diary=language.diary,
         _=language.translate,
         article=language.article,
         language=code,
         advice=advice,
         Outcome=Outcome,
+        Reason=Reason,
+        held=DOUBTS,
         asset=asset,
         icon=icon,
     )
@@ -45,6 +48,7 @@ def environment(code: str = languages.SOURCE) -> jinja2.Environment:
         markdown=from_markdown,
         bold=bold,
         slots=slots,
+        number=number,
         scheme=colours.scheme,
     )
     return made
@@ -60,8 +64,18 @@ def asset(name: str) -> str:
     return (TEMPLATES / name).read_text(encoding="utf-8")
 
 
-def icon(name: str) -> str:
-    return f"data:image/svg+xml,{quote(asset(f'{name}.svg'))}"
+@cache
+def icon(name: str) -> Markup:
+    """A line drawing in the colour of the text around it."""
+    path = tomllib.loads(asset("icons.toml"))[name]
+    return Markup(
+        '<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="{}"/></svg>'
+    ).format(path)
+
+
+def number(count: int) -> Markup:
+    """A count that the script writes in the visitor's own way."""
+    return Markup('<span data-count="{0}">{0}</span>').format(count)
 
 
 def slots(sentence: str, **names: str) -> Markup:

@@ -12,23 +12,23 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from rosacea.core.errors import RosaceaError
-from rosacea.core.paths import EXAMPLES, MODELS
+from rosacea.core.paths import EXAMPLES, ILLUSTRATIONS, MODELS
 from rosacea.modelfile import sealing, stored
 from rosacea.modelfile.model import FRAMING, Model
-from rosacea.selfcheck import colours, languages, markup, settings, wording
+from rosacea.selfcheck import colours, languages, logos, markup, settings, wording
 from rosacea.selfcheck.branding import Branding
 
 SCRIPTS = Path(__file__).with_name("scripts")
 ENTRY = 'import "main";'
+PICTURES = {"signs": ILLUSTRATIONS / "signs.webp"} | {
+    name: EXAMPLES / f"{name}.jpg" for name in wording.EXAMPLES
+}
+"""They follow the page, so that its first screen need not wait for them."""
 
 
 def require_screening(model: Model) -> None:
     if not model.is_screening:
         raise RosaceaError(f"Only a screening model becomes a page for the public. {FRAMING}")
-
-
-def examples() -> dict[str, bytes]:
-    return {name: (EXAMPLES / f"{name}.jpg").read_bytes() for name in wording.EXAMPLES}
 
 
 def render(
@@ -67,14 +67,16 @@ def render(
         "place": place,
         "on_server": on_server,
         "language_names": names,
+        "mark": logos.mark,
     }
     bodies = {
         code: markup.environment(code).get_template("body.html").render(shown) for code in names
     }
     page = markup.environment().get_template("page.html")
     return page.render(
-        host=host,
+        shown,
         site=site,
+        faces=base64.b64encode((ILLUSTRATIONS / "faces.webp").read_bytes()).decode(),
         printed=colours.LIGHT | {"paper": "#ffffff"},
         bodies={code: Markup(re.sub(r"\n +", "\n", body)) for code, body in bodies.items()},
         model_card=markup.from_markdown(sealing.metadata(content)["model_card"], links=False),
@@ -120,5 +122,5 @@ def _policy(scripts: Sequence[str], own_files: str) -> str:
     return (
         f"default-src 'none'; connect-src {own_files}; form-action 'none'; base-uri 'none'; "
         f"script-src {allowed} data: 'wasm-unsafe-eval'; style-src 'unsafe-inline'; "
-        f"worker-src blob: data: {also}; img-src data: {also}; manifest-src {own_files}"
+        f"worker-src blob: data: {also}; img-src data: blob: {also}; manifest-src {own_files}"
     )

@@ -3,12 +3,10 @@
 from functools import cache
 from typing import Any
 
-import numpy as np
-
-from rosacea.core.results import CLASSES, DOUBTS, VERDICTS, Outcome, Reason
+from rosacea.core.results import DOUBTS, Outcome, Reason
 from rosacea.modelfile.card import Card
 from rosacea.photos import decoding, opening
-from rosacea.selfcheck import advice, diary, wording
+from rosacea.selfcheck import advice, diary, questions, wording
 
 PREVIEW_SIDE = 1280
 """The longest side of the copy of a photo that the page shows and puts in the summary."""
@@ -42,7 +40,6 @@ Darkness goes by the face's brightest spot, which a lit face of any skin tone ha
 @cache
 def fixed() -> dict[str, Any]:
     """What is the same for every model."""
-    rules, lookup = advice.table()
     return {
         "maxSide": decoding.MAX_SIDE,
         "maxBytes": opening.MAX_BYTES,
@@ -51,9 +48,12 @@ def fixed() -> dict[str, Any]:
         "reasons": {reason.value: str(reason) for reason in Reason if reason},
         # These overrule the score, so the page does not draw it.
         "held": [*map(str, DOUBTS)],
-        "signs": advice.SIGNS,
-        "advice": rules,
-        "lookup": lookup,
+        "rules": [
+            {"name": name, "anyOf": [each.split() for each in any_of], "fallback": fallback}
+            for name, any_of, _, _, fallback in advice.RULES
+        ],
+        "groups": {"urgent": [*questions.URGENT], "signs": [*questions.SIGNS]}
+        | {"tried": [*questions.TRIED, "tried_other"]},
         "hints": HINTS,
         "diary": diary.rules(),
         "troubles": list(wording.TROUBLES),
@@ -63,6 +63,7 @@ def fixed() -> dict[str, Any]:
         "upload": UPLOAD,
         "silenceSeconds": 45,
         "stallSeconds": 10,
+        "undoSeconds": 20,
     }
 
 
@@ -74,19 +75,4 @@ def of_model(card: Card) -> dict[str, Any]:
             f"mean-{name}": f"data:image/jpeg;base64,{face}"
             for name, face in card.mean_faces.items()
         },
-        "typical": typical_scores(card),
     }
-
-
-def typical_scores(card: Card) -> dict[str, tuple[float, float]]:
-    """For each verdict, the scores that are "clearly" like its class.
-
-    They are as far out as those of three in four held-out faces of the class, and never lie
-    within a band's width of the unclear band.
-    """
-    edges, (low, high) = np.array(card.score_edges), card.band
-    middles = (edges[1:] + edges[:-1]) / 2
-    normal, rosacea = (np.repeat(middles, card.score_counts[name]) for name in CLASSES)
-    below = min(float(np.quantile(normal, 0.75)), low - (high - low))
-    above = max(float(np.quantile(rosacea, 0.25)), high + (high - low))
-    return dict(zip(map(str, VERDICTS), [(-2, below), (above, 2)], strict=True))

@@ -1,73 +1,86 @@
 """The self-check's words, for the page and the command line."""
 
+from typing import NamedTuple
+
 from rosacea.core.results import Outcome, Reason
 from rosacea.photos import opening
+
+
+class Plural(NamedTuple):
+    """A sentence that changes with a count. On the page, it is called with that count."""
+
+    one: str
+    other: str
+
 
 LANGUAGE = "English"
 LANGUAGES = "Language"
 TRANSLATED = "This translation was made by an AI model. No clinician has checked it."
 APP_NAME = "Rosacea check"
 TITLE = "Could it be rosacea?"
-INTRO = "See how your skin compares with an average face with and without rosacea."
+INTRO = "A selfie and a few questions. In two minutes, you will know what to do next."
 NO_DIAGNOSIS = "This check is for adults. It is not a diagnosis."
 NOT_RULED_OUT = "A photo that does not show the pattern does not rule out rosacea."
 DARK_SKIN = "It has hardly been tested on rosacea in dark skin, where it may miss more."
 PROMPT_CARE = (
-    "Get medical care today if you have eye pain, light hurts your eyes, or your sight gets worse. "
-    "Do the same if your skin turns hot, painful and swollen, above all with a fever."
+    "Get medical care today if an eye hurts or has newly turned red, or your sight gets worse. "
+    "Do the same if your skin turns hot, painful and swollen. "
+    "With a fever as well, go to an emergency department now."
 )
-DO_NOT_WAIT = "When not to wait."
+DO_NOT_WAIT = "When not to wait"
 URGENT_NUMBER = "Urgent care:"
 LOCAL_ADVICE = "Where you live:"
 STEROIDS = "Do not try steroid creams on your face unless a doctor tells you to."
 LIMITS_TITLE = "What a photo cannot tell you"
 LIMITS = (
     NOT_RULED_OUT + " It cannot show flushing that comes and goes, or sore eyes.",
-    "It cannot tell rosacea from acne, sunburn or other rashes.",
+    "The check cannot say how mild or severe any rosacea is. The light can change the result.",
+    "It can mix up rosacea with acne, sunburn or other rashes.",
     DARK_SKIN,
 )
 
 STARTING = "The page is starting. It needs JavaScript, and a browser from 2023 or later."
 MENU = "Pages"
-VIEWS = {
-    "check": "Self-check",
-    "diary": "Diary",
-    "about_rosacea": "About rosacea",
-    "how_it_works": "How it works",
-}
+TABS = {"check": "Check", "diary": "Diary", "about_rosacea": "Learn"}
+PROGRESS = "Steps"
+STEPS = {"photo": "Photo", "questions": "Questions", "next": "Next step"}
+LEARN_MORE = "Learn about rosacea"
+HOW_IT_WORKS = "How the check works"
 RESEARCHERS = "For researchers"
-TO_CHECK = "Try the self-check"
+TO_CHECK = "Check your own skin"
 TO_MODEL_CARD = "Technical detail, in English: the model's card, and credits"
 
-GUIDE = {
-    "bare": "Bare face, no make-up",
-    "daylight": "Even daylight",
-    "filter": "No filter",
-    "rested": "Not just after exercise",
-}
+FACES = "Three illustrated faces with rosacea, on light, medium and dark skin"
+ILLUSTRATIONS = "Illustrations, not real people"
+TONES = ("Light skin", "Medium skin", "Dark skin")
+SIGNS_TITLE = "What it can look like"
+ON_DARK_SKIN = "On dark skin, redness is often missed. Warmth and stinging can tell you more."
+GUIDE = "Face a window, with no make-up or filter. If you are hot, cool down first."
 PRIVACY = {
     "local": "Your photo goes only to this app on your own computer. It is not kept.",
-    "hosted": "Your photo goes only to this app's server. It is checked there and is not kept.",
-    "device": "Your photo stays on this device. This page sends nothing.",
+    "hosted": "Your photo goes only to this app's server, and is not kept there.",
+    "device": "Your photo stays on this device.",
 }
 KEPT_IN_TAB = (
-    "This tab holds a small copy and your answers, until you remove them or close it. "
-    "Only the diary keeps more, on this device, if you turn it on."
+    "This tab holds your answers and a small copy of any photo, until you remove them or close it."
 )
 NOT_KEPT = "This browser will not hold your result or answers. If you reload, they will be gone."
-UPLOAD, CAMERA, RETAKE = "Choose a selfie", "Use the camera", "Take a new photo"
-REMOVE, REMOVE_ANSWERS = "Remove my photo and answers", "Remove my answers"
-REMOVED = "Your photo, its result and your answers are erased."
+CAMERA, UPLOAD, SKIP_PHOTO = "Take a selfie", "Choose a photo", "Skip the photo"
+RETAKE, NEW_PHOTO, NO_PHOTO = "Take a new photo", "New photo", "Go on without a photo"
+TO_RESULT = "Back to your result"
+REMOVE, REMOVE_ALL, REMOVE_ANSWERS = "Remove", "Remove my photo and answers", "Remove my answers"
+REMOVED, UNDO = "Your photo and answers are removed.", "Undo"
 PICK_LOST = (
     "The page was closed while you chose a photo, so that photo did not reach it. "
     "Please choose it again. Your answers are still here."
 )
-YOUR_PHOTO = "Your photo"
-EXAMPLES = {"clear": "Clear skin", "red": "Red cheeks", "red-dark": "Red cheeks, dark skin"}
-TRY_EXAMPLE = "Or try an example. These are composite faces with made-up redness, not real people."
-IS_EXAMPLE = "Example: a composite face, not a real person."
+YOUR_PHOTO, YOUR_RESULT = "Your photo", "Your photo's result"
+EXAMPLES = {"red": "Red cheeks", "red-dark": "On dark skin", "clear": "Clear skin"}
+TRY_EXAMPLE, OWN_PHOTO = "Try an example", "Try your own photo"
+IS_EXAMPLE = "Not a real person"
 CREDIT = (
-    "Example faces blend the Face Research Lab London Set (DeBruine and Jones 2017, CC BY 4.0)."
+    "The illustrations and examples blend faces from the Face Research Lab London Set "
+    "(DeBruine and Jones 2017, CC BY 4.0). Their signs are painted on."
 )
 RETRAINED = "This page uses a research model, not the one that comes with the app."
 SYNTHETIC = (
@@ -77,22 +90,23 @@ SYNTHETIC = (
 OUTCOMES = {
     Outcome.RESEMBLES_NORMAL: (
         "This photo looks more like skin without rosacea",
-        "It did not show the pattern of redness that we look for. That does not rule out rosacea.",
+        "That does not rule it out. Rosacea comes and goes, and a photo can miss it.",
     ),
     Outcome.UNCLEAR: (
         "This photo does not give a clear answer",
-        "It falls between the two average faces. You can try again in daylight, "
-        "or answer the questions below.",
+        "It falls between skin with rosacea and skin without. Your answers can tell us more.",
     ),
     Outcome.RESEMBLES_ROSACEA: (
         "This photo looks more like skin with rosacea",
-        "Acne and other rashes can look the same. A doctor can tell them apart, and can help.",
+        "Rosacea is common, and it can be treated. Other rashes can look the same.",
     ),
     Outcome.UNUSABLE: (
         "We could not check this photo",
         "This says nothing about your skin, good or bad.",
     ),
 }
+RASH = "This photo looks more like acne or another rash"
+ALSO_RASH = "It is closest to acne or another rash, though. A pharmacist or a doctor can help."
 
 _LIMIT = opening.MAX_MEGAPIXELS
 REASONS = {
@@ -118,7 +132,7 @@ REASONS = {
         "Wipe the lens, hold still, and turn off any filter.",
     ),
     Reason.TOO_DARK: (
-        "The face is too dark to see well.",
+        "There is too little light on the face.",
         "Face a window in the daytime, with no bright light behind you.",
     ),
     Reason.OVEREXPOSED: (
@@ -148,19 +162,18 @@ REASONS = {
     ),
     Reason.EVEN_REDNESS: (
         "The skin has no patches of redness, but looks redder than usual all over.",
-        "That can be the light, sunburn, your own skin tone, or rosacea. "
-        "The questions below can help.",
+        "That can be the light, sunburn, your own skin tone, or rosacea.",
     ),
     Reason.LOOKALIKE: (
         "It looks more like acne or another rash than like rosacea.",
-        "A photo cannot say which one. A pharmacist or a doctor can, and can help you treat it.",
+        "A pharmacist or a doctor can tell you which, and can help you treat it.",
     ),
     Reason.LITTLE_DETAIL: (
         "The photo shows too little of your skin's detail for us to call it clear.",
         "Move closer, face a window, and use the original photo.",
     ),
     Reason.UNFAMILIAR: (
-        "This skin is unlike the faces that the check knows, so we will not call it clear.",
+        "This photo is unlike those that the check knows, so we will not call it clear.",
         "A hand, a cover, make-up or a filter can do that. Try a photo of your bare face.",
     ),
     Reason.EMPTY_FILE: ("The file is empty.", "Choose the photo again."),
@@ -207,7 +220,7 @@ TROUBLES = {
     "unreadable": ("The photo could not be opened", "Try again, or choose it again."),
     "interrupted": (
         "This photo has not been checked yet",
-        "The page was loaded again. Check it now, or choose another.",
+        "The page was loaded again before the check was done.",
     ),
     "cut_short": (
         "This page did not load in full",
@@ -216,10 +229,11 @@ TROUBLES = {
     "cannot_run": (
         "The check could not run on this device",
         "It may be short of memory. Close other tabs and try again, or use a newer browser. "
-        "The questions below still work.",
+        "The questions still work.",
     ),
 }
-RETRY, RELOAD = "Try again", "Load the page again"
+RETRY, RELOAD, CHOOSE_AGAIN = "Try again", "Load the page again", "Choose it again"
+MEANWHILE = "Answer the questions meanwhile"
 
 CAMERA_STARTING = "Starting the camera. Allow it if your browser asks."
 NO_CAMERA = "The camera could not start. Allow it in your browser, or choose a photo."
@@ -232,23 +246,15 @@ HINTS = {
     "fine": "Fit your face in the outline, and look straight ahead.",
 }
 
-COMPARED = "How this face compares"
-MEAN_FACES = {"normal": "Average without rosacea", "rosacea": "Average with rosacea"}
-FURTHER_MEAN = "Average with {kind}"
+COMPARED = "How alike it is to each average face"
+MEAN_FACES = {"normal": "Without rosacea", "rosacea": "With rosacea", "lookalike": "Acne or a rash"}
 NO_MEAN_FACE = "Left out to protect privacy"
-THIS_FACE = "This face, lined up"
-LIKENESS = {
-    "clearly": "Clearly more like this",
-    "a_little": "A little more like this",
-    "also": "Somewhat like this too",
-    "less": "Less like this",
-    "between": "About as like this",
-    "unknown": "We cannot tell",
-}
-ILLUSTRATION = "(an illustration)"
-NOT_SEVERITY = "The result does not say how mild or severe any rosacea is. It moves with the light."
+THIS_FACE = "The face, lined up"
+MAP_KEY = "Stripes look like rosacea. Dots do not."
+CLOSEST = "Closest"
+ILLUSTRATION = "(illustration)"
 
-NUMBERS = "See the numbers, and how often it is right"
+NUMBERS = "The numbers, and how often it is right"
 SIMILARITIES = "Similarity to each average"
 SCALE = (
     "Above 0 is more like that face, and below 0 is less. Even a very red face stays far below 1. "
@@ -258,7 +264,7 @@ HELD = "These numbers miss what made this photo unclear, so do not go by them."
 CHART = "Where this face falls among the photos that we tested. Further right is more like rosacea."
 WHERE = "What the result came from"
 MAP = "The face, with stripes on parts that look like rosacea and dots on parts that do not"
-PART, SHARE = "Part", "Share"
+PART, SHARE = "Part", "Weight"
 TOWARD = ("Dots: unlike rosacea", "Stripes: like rosacea")
 REGIONS = {
     "forehead": "Forehead",
@@ -267,12 +273,15 @@ REGIONS = {
     "sides": "Sides and jaw",
     "mouth": "Around the mouth",
     "chin": "Chin",
-    "overall": "Hue of patches",
+    "overall": "Colour of the whole face",
 }
-ADDS_UP = "These parts add up to the score: the similarity to rosacea, less the other one."
-MEANING = "What this result means"
+ADDS_UP = "Together, these make the gap between the similarity with rosacea and that without."
+MEANING = "How often it is right"
 EVIDENCE = {"rosacea": "rosacea", "ordinary": "ordinary skin", "lookalike": "acne and other rashes"}
-OF_100 = "Of 100 photos of {kind}, {share} got this result."
+OF_100 = Plural(
+    "Of 100 photos of {kind}, {share} gets this result.",
+    "Of 100 photos of {kind}, {share} get this result.",
+)
 FEWER_THAN_1 = "fewer than 1"
 TESTED = "({count} of {total} tested)"
 EVIDENCE_SOURCES = (
@@ -281,66 +290,61 @@ EVIDENCE_SOURCES = (
 )
 """As a model's card gives them."""
 COUNTED_ON = "Counted on {source}. Expect more errors in real life, above all with mild rosacea."
+NOT_CLEAR_CUT = "These counts take in both unclear photos and those that look like another rash."
 
-TO_QUESTIONS = "Answer a few questions. They can change this advice."
-QUESTIONS_TITLE = "A few questions"
-QUESTIONS_INTRO = "Tick any that are true for you. This is optional, and works with no photo."
-HISTORY_TITLE = "What a doctor will ask"
-NOT_ANSWERED = "Not answered"
-HISTORY = {
-    "since": (
-        "Since when have you had it?",
-        {"weeks": "Less than a month", "months": "1 to 12 months", "years": "More than a year"},
-    ),
-    "often": (
-        "How often does it show?",
-        {"rarely": "Now and then", "weekly": "Most weeks", "always": "Most days, or all the time"},
-    ),
-    "bothers": (
-        "How much does it bother you?",
-        {"not": "Not at all", "a_little": "A little", "a_lot": "A lot"},
-    ),
-}
-TRIED_QUESTION = "What have you tried?"
-TRIED = {
-    "skin_care": "Sunscreen or gentle skin care",
-    "acne": "Acne products",
-    "steroid": "A steroid cream",
-    "prescribed": "Creams or tablets from a doctor",
-}
-TRIED_OTHER = "Anything else that you tried"
-USED_STEROIDS = "Steroid creams can make rosacea worse. Tell a doctor which one, and for how long."
+TO_QUESTIONS = "Answer a few questions"
+CAN_CHANGE = "Not a diagnosis. Your answers count too."
 
 NEXT_STEP = "Your next step"
+CHANGE_ANSWERS = "Change my answers"
 SELF_CARE_TITLE = "What you can do now"
-SELF_CARE = (
-    "Wear a broad-spectrum sunscreen of SPF 30 or more, every day.",
-    "Wash with a soap-free cleanser and lukewarm water.",
-    "Use a moisturiser with no fragrance.",
-    "Note what sets your skin off. People most often name sun, stress and heat.",
-)
-DOCTOR_TITLE = "What a doctor can offer"
+SELF_CARE = {
+    "sun": "Wear a broad-spectrum sunscreen of SPF 30 or more, every day.",
+    "drop": "Wash with a soap-free cleanser and lukewarm water.",
+    "leaf": "Use a moisturiser with no fragrance.",
+    "diary": "Note what sets your skin off. People most often name sun, stress and heat.",
+}
+"""By icon."""
+DOCTOR_TITLE = "What can a doctor offer?"
 DOCTOR_OFFERS = (
     "A doctor can tell if it is rosacea. There are creams, tablets and light treatments that help. "
     "Say so if your eyes are sore, or if your skin gets you down."
 )
 
-SUMMARY = "Take it to a doctor"
-SUMMARY_INTRO = "A one-page summary of your result and your answers."
+SUMMARY = "Summary for your doctor"
+SUMMARY_INTRO = "One page, in a doctor's words. Show it on your phone, or print it."
 WITH_PHOTO = "Put my photo in the summary"
 SEE_SUMMARY = "See the summary"
-PRINT, SAVE, SHARE_FILE = "Print the summary", "Save it as a file", "Share it"
+PRINT, SAVE, SHARE_FILE = "Print", "Save as a file", "Share"
 SHEET = {
-    "title": "Rosacea self-check: notes for my doctor",
-    "photo": "Photo check",
-    "no_photo": "No photo of me was checked.",
-    "similarity": "Whitened cosine similarity to each average face:",
-    "answers": "My answers",
-    "no_answers": "Nothing.",
-    "advice": "What the page advised",
-    "about": "About this check",
-    "method": (
-        "It compares the colour pattern of the skin with average faces. The questions follow "
-        "the 2017 National Rosacea Society criteria, but have not been validated."
+    "title": "Facial skin self-check",
+    "about": "Self-reported by an adult, for a clinician. Not a diagnosis.",
+    "urgent": "Red flags",
+    "signs": "Signs",
+    "none": "None reported",
+    "unanswered": "Not answered",
+    "absent": "Not reported:",
+    "criteria": (
+        "These match the 2017 National Rosacea Society criteria: "
+        "one diagnostic feature, or two major ones."
     ),
+    "tried": "Tried",
+    "photo": "Photo",
+    "no_photo": "None supplied.",
+    "unchecked": "Supplied, but not assessed.",
+    "rash": "Closest to acne or another rash.",
+    "rates": "In testing, this result was given to:",
+    "rate": "{count} of {total} photos of {kind}",
+    "advice": "Advice given",
+    "method": (
+        "The photo check is automatic. It compares the pattern of facial colour with reference "
+        "averages, and does not grade severity or see the eyes. A negative result does not "
+        "exclude rosacea. It is barely tested on dark skin. The questions are not validated."
+    ),
+}
+SHEET_OUTCOMES = {
+    Outcome.RESEMBLES_NORMAL: "No rosacea pattern found.",
+    Outcome.UNCLEAR: "Inconclusive for rosacea.",
+    Outcome.RESEMBLES_ROSACEA: "Pattern resembles rosacea.",
+    Outcome.UNUSABLE: "Could not be assessed.",
 }

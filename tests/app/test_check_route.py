@@ -13,10 +13,11 @@ from playwright.sync_api import expect
 
 import rosacea
 from rosacea.core.paths import EXAMPLES
+from rosacea.modelfile import stored
 from rosacea.photos import encoding, opening
 from rosacea.selfcheck import wording
-from tests.makers import resized, saved
-from tests.selfcheck.using import RED, expect_outcome, outcome, press
+from tests.makers import in_scene, resized, saved
+from tests.selfcheck.using import RED, expect_outcome, press
 from tests.serving import HOSTED, give, serving
 
 
@@ -50,6 +51,13 @@ def test_pictures_come_on_request(hosted, red):
     assert set(pictures) == {"face", "photo"}
     assert abs(photo - 1.0 * red).mean() < 3
     assert abs(face - 1.0 * rosacea.check(red).face.aligned).mean() < 3
+
+
+def test_a_reduced_photo_is_run_once_and_says_where_to_look_closer(hosted, red):
+    pixels = np.asarray(in_scene(red, 130, (2400, 1000))[0])
+    reply, expected = post(hosted, saved(pixels), "?reduced=1").json(), stored.shipped().run(pixels)
+    assert reply["closer_look"] == expected["closer_look"].tolist()
+    assert reply["score"] == rosacea.check(pixels).score
 
 
 def test_bad_requests_are_told_why(hosted):
@@ -117,7 +125,7 @@ def test_a_failed_upload_gets_a_sentence_and_a_retry(status, shown, hosted, visi
     page = visit(hosted.url)
     page.route("**/api/check*", lambda route: route.fulfill(status=status, body="<p>"), times=1)
     give(page, saved(red))
-    expect(page.locator(f"[data-status={shown}]")).to_contain_text(wording.TROUBLES[shown][0])
+    expect(page.locator("#result h1")).to_contain_text(wording.TROUBLES[shown][0])
     press(page, wording.RETRY)
     expect_outcome(page, RED)
 
@@ -139,4 +147,4 @@ def test_a_format_that_the_browser_lacks_still_gets_its_thumbnail(hosted, visit,
     page = visit(hosted.url)
     give(page, saved(red, "HEIF"), "photo.heic")
     expect_outcome(page, RED)
-    assert outcome(page).locator("img").evaluate("image => image.naturalWidth") == len(red)
+    assert page.locator(".thumbnail").first.evaluate("image => image.naturalWidth") == len(red)

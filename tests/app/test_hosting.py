@@ -13,7 +13,7 @@ from rosacea.selfcheck import wording
 from tests import serving
 from tests.makers import resized, saved
 from tests.needs import need
-from tests.selfcheck.using import RED, expect_outcome, press
+from tests.selfcheck.using import CLEAR, RED, expect_outcome, follow, press, show
 
 
 def documented(language):
@@ -43,12 +43,14 @@ def proxied(request, hosted, tmp_path):
 
 def test_every_page_works_behind_nginx(proxied, visit, red):
     page = visit(f"{proxied}about_rosacea")
-    expect(page.get_by_role("heading", name="Triggers")).to_be_visible()
-    page.get_by_role("link", name="Self-check", exact=True).click()
+    expect(page.get_by_role("heading", name="Is it catching?")).to_be_visible()
+    page.get_by_role("link", name="Check", exact=True).click()
     serving.give(page, saved(resized(red, 2000), "BMP"))
     expect_outcome(page, RED)
+    show(page, "example")
     press(page, wording.EXAMPLES["clear"])
-    expect(page.locator("#example [data-outcome]")).to_be_visible()
+    expect_outcome(page, CLEAR)
+    show(page, "next")
     page.get_by_role("link", name="For researchers").click()
     expect(page.get_by_text("Synthetic data.").first).to_be_visible()
     page.reload()
@@ -71,6 +73,7 @@ def test_it_works_in_another_sites_frame(hosted, visit, tmp_path):
         inside = visit(site.replace("127.0.0.1", "localhost")).frame_locator("iframe")
         inside.locator("#photo").set_input_files(EXAMPLES / "red.jpg")
         expect_outcome(inside, RED)
+        follow(inside, wording.NEW_PHOTO)
         press(inside, wording.CAMERA)
         expect(inside.get_by_role("button", name=wording.SHOOT)).to_be_visible()
 

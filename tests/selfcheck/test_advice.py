@@ -1,56 +1,41 @@
+"""The words and the table of advice. tests/scripts/advice.test.js applies that table."""
+
 import re
-from itertools import combinations
 
 import pytest
 
 from rosacea import Outcome, Reason
-from rosacea.selfcheck import advice, diary, languages, wording
-from rosacea.selfcheck.advice import QUESTIONS, Kind, advise
-
-PHOTOS = (None, *Outcome)
-EVERY_ANSWER = [
-    set(ticked) for n in range(len(QUESTIONS) + 1) for ticked in combinations(QUESTIONS, n)
-]
+from rosacea.selfcheck import advice, diary, languages, questions, wording
 
 
-@pytest.mark.parametrize(
-    ("photo", "ticked", "expected"),
-    [
-        (None, "", "nothing"),
-        (Outcome.UNUSABLE, "", "nothing"),
-        (Outcome.RESEMBLES_NORMAL, "", "normal"),
-        (Outcome.UNCLEAR, "", "unclear"),
-        (Outcome.RESEMBLES_ROSACEA, "", "photo"),
-        (Outcome.RESEMBLES_ROSACEA, "stinging", "photo"),
-        (Outcome.RESEMBLES_NORMAL, "redness", "criteria"),
-        (None, "thickened", "criteria"),
-        (None, "flushing", "some_signs"),
-        (None, "flushing stinging", "some_signs"),
-        (None, "flushing bumps", "criteria"),
-        (Outcome.RESEMBLES_NORMAL, "eyes", "eyes"),
-        (None, "eyes vessels", "criteria eyes"),
-        (Outcome.RESEMBLES_NORMAL, "redness joints eye_pain", "eye_pain joints criteria"),
-    ],
-)
-def test_the_table(photo, ticked, expected):
-    assert [rule.name for rule in advise(photo, ticked.split())] == expected.split()
+def test_the_rules_stand_in_the_order_of_their_deadlines():
+    order = [
+        advice.TODAY,
+        advice.THIS_WEEK,
+        advice.SOON,
+        advice.ASK,
+        advice.IF_IT_LASTS,
+        advice.IF_WORRIED,
+    ]
+    deadlines = {rule.name: rule.deadline for rule in advice.RULES}
+    assert [*deadlines.values()] == sorted(deadlines.values(), key=order.index)
+    assert [deadlines[name] for name in questions.URGENT] == [advice.TODAY] * 3 + [advice.THIS_WEEK]
 
 
-def test_red_flags_always_come_first_with_a_time():
-    for photo in PHOTOS:
-        for ticked in EVERY_ANSWER:
-            flags = {name for name in ticked if QUESTIONS[name].kind is Kind.RED_FLAG}
-            given = advise(photo, ticked)
-            assert given
-            assert {rule.name for rule in given[: len(flags)]} == flags
-            assert all(re.search("today|this week", rule.when) for rule in given[: len(flags)])
-
-
-def test_a_normal_photo_never_overrules_a_symptom():
-    assert all(
-        advise(Outcome.RESEMBLES_NORMAL, ticked) == advise(None, ticked)
-        for ticked in EVERY_ANSWER[1:]
-    )
+def test_every_answer_that_calls_for_advice_has_a_rule():
+    choices = {
+        f"{name}:{value}" for name, each in questions.HISTORY.items() for value in each.options
+    }
+    photos = {"rash", *(f"outcome:{each}" for each in Outcome)}
+    facts = {*questions.URGENT, *questions.SIGNS, *questions.TRIED, *choices, *photos}
+    used = {fact for rule in advice.RULES for each in rule.any_of for fact in each.split()}
+    assert facts ^ used == {
+        "since:unsure",
+        "often:unsure",
+        "bothers:not",
+        "tried_skin_care",
+        "outcome:unusable",
+    }
 
 
 def test_every_reason_has_its_own_words():
@@ -69,9 +54,9 @@ def sentences(value):
 @pytest.mark.parametrize(
     "text",
     [
-        [value for name, value in vars(wording).items() if name.isupper()],
-        [[rule.when, rule.text] for rule in advice.RULES]
-        + [each.text for each in QUESTIONS.values()],
+        [value for name, value in vars(wording).items() if name.isupper() and "SHEET" not in name],
+        [[rule.deadline, rule.text] for rule in advice.RULES]
+        + [each[:2] for each in (questions.URGENT | questions.SIGNS | questions.TRIED).values()],
         languages.language("en").article("about_rosacea").split("## Sources")[0],
         languages.language("en").article("how_it_works"),
         [value for name, value in vars(diary).items() if name.isupper()],

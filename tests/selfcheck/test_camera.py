@@ -5,7 +5,17 @@ from rosacea import Reason
 from rosacea.core.paths import EXAMPLES
 from rosacea.photos import decoding
 from rosacea.selfcheck import wording
-from tests.selfcheck.using import FAKE, RED, allow, check, expect_outcome, outcome, portrait, press
+from tests.selfcheck.using import (
+    FAKE,
+    RED,
+    allow,
+    check,
+    expect_outcome,
+    follow,
+    outcome,
+    portrait,
+    press,
+)
 
 
 def test_it_fills_the_screen_and_a_double_tap_opens_one_stream_which_closes(url, visit, red):
@@ -19,6 +29,18 @@ def test_it_fills_the_screen_and_a_double_tap_opens_one_stream_which_closes(url,
     shutter.dblclick()
     expect_outcome(page, RED)
     assert page.evaluate("[streams.length, live()]") == [1, 0]
+
+
+def test_nobody_outside_the_preview_is_in_the_photo(hosted, visit, red, clear):
+    page = visit(hosted.url, script=FAKE)
+    press(page, wording.CAMERA)
+    allow(page, portrait(np.hstack([clear, red, clear])))
+    press(page, wording.SHOOT)
+    expect_outcome(page, RED)
+    size = page.locator(".thumbnail").first.evaluate(
+        "image => [image.naturalWidth, image.naturalHeight]"
+    )
+    assert size == [round(len(portrait(red)) * 390 / 720), len(portrait(red))]
 
 
 def test_one_tap_retakes_after_a_refusal(url, visit):
@@ -37,6 +59,7 @@ def test_one_tap_retakes_after_a_refusal(url, visit):
 def test_a_slow_or_refused_camera_costs_nothing(url, visit, red):
     page = visit(url, script=FAKE)
     check(page, red, RED)
+    follow(page, wording.NEW_PHOTO)
     press(page, wording.CAMERA)
     expect(page.get_by_text(wording.CAMERA_STARTING)).to_be_visible()
     press(page, wording.CLOSE)
@@ -48,6 +71,7 @@ def test_a_slow_or_refused_camera_costs_nothing(url, visit, red):
     expect(page.get_by_text(wording.NO_CAMERA)).to_be_visible()
     with page.expect_file_chooser():
         press(page, wording.CHOOSE_INSTEAD)
+    page.get_by_role("link", name=wording.TO_RESULT).click()
     expect_outcome(page, RED)
 
 

@@ -72,7 +72,7 @@ def kept(page):
 def test_it_is_off_until_turned_on_and_erasing_leaves_nothing(url, visit, red):
     page = visit(url, script="navigator.storage.persist = async () => (window.asked = true)")
     check(page, red, RED)
-    page.get_by_role("link", name=diary.INVITE).click()
+    page.get_by_role("link", name="Diary").click()
     expect(page.get_by_text(diary.CAN_BE_CLEARED)).to_be_visible()
     assert kept(page) == 0
     page.get_by_role("button", name=diary.TURN_ON).dblclick()
@@ -418,5 +418,5 @@ def test_it_is_accessible(scheme, hosted, visit, axe):
     press(page, wording.SEE_SUMMARY)
     assert axe(page, "html") == []
     page.locator("#language").select_option("Deutsch")
-    page.add_style_tag(content="html { font-size: 200% }")
+    page.add_style_tag(content="html { font-size: 200% !important }")
     assert not scrolls_sideways(page)

@@ -10,7 +10,18 @@ from rosacea.selfcheck import diary, wording
 from tests import serving
 from tests.makers import saved
 from tests.selfcheck.test_diary import choose, save
-from tests.selfcheck.using import CLEAR, RED, box, check, expect_outcome, outcome, press
+from tests.selfcheck.using import (
+    CLEAR,
+    RED,
+    box,
+    check,
+    deadline,
+    expect_outcome,
+    follow,
+    press,
+    show,
+    tick,
+)
 
 # Chromium drops a cached page that is sent a message. Here none arrives, so the page stays.
 WATCH = """
@@ -27,26 +38,16 @@ null;
 """
 
 
-@pytest.fixture(scope="module")
-def browser(browser):
-    """Playwright turns the cache off, unless told not to."""
-    with browser.browser_type.launch(
-        executable_path=serving.CHROMIUM,
-        args=serving.QUIET,
-        ignore_default_args=["--disable-back-forward-cache"],
-    ) as caching:
-        yield caching
-
-
 def come_again(page):
     """The page a second time in the tab's history, by way of another."""
-    page.get_by_role("link", name="For researchers").click()
-    page.get_by_role("link", name="Self-check").click()
-    expect(box(page, "eye_pain")).to_be_visible()
+    page.evaluate("document.querySelector('[href=researcher]').click()")
+    follow(page, "Self-check")
+    expect(page.locator(".brand")).to_be_visible()
+    page.evaluate("window.first = navigation.currentEntry.index - 2")
 
 
-def go_back(page, steps):
-    page.evaluate("steps => history.go(-steps)", steps)
+def go_back(page):
+    page.evaluate("history.go(window.first - navigation.currentEntry.index || -1)")
     for _ in range(100):
         with suppress(Error):
             if page.evaluate("window.cached"):
@@ -58,13 +59,14 @@ def go_back(page, steps):
 def test_what_was_removed_stays_removed(hosted, visit, red):
     page = visit(hosted.url, script=WATCH)
     check(page, red, RED)
-    box(page, "flushing").check()
+    tick(page, "flushing")
     come_again(page)
-    press(page, wording.REMOVE)
-    go_back(page, 2)
+    show(page, "result")
+    press(page, wording.REMOVE_ALL)
+    go_back(page)
     assert page.locator("[data-outcome], [data-slot=face], [data-slot=picture]").count() == 0
-    assert page.locator("#check input:checked").count() == 0
-    box(page, "bumps").check()
+    assert page.locator("#self-check input:checked").count() == 0
+    tick(page, "bumps")
     box(page, "bumps").uncheck()
     assert page.evaluate("sessionStorage.length") == 0
 
@@ -74,11 +76,11 @@ def test_a_newer_result_and_answer_stay(hosted, visit, red, clear):
     check(page, clear, CLEAR)
     come_again(page)
     check(page, red, RED)
-    box(page, "eye_pain").check()
-    go_back(page, 2)
+    tick(page, "eye_pain")
+    go_back(page)
     for _ in ("from the cache", "from storage"):
         expect_outcome(page, RED)
-        expect(outcome(page).locator(".deadline")).to_have_text("Get medical care today")
+        expect(deadline(page)).to_have_text("Get medical care today")
         expect(box(page, "eye_pain")).to_be_checked()
         page.reload()
 
@@ -90,10 +92,11 @@ def test_a_removed_photo_that_was_waiting_for_the_link_is_not_sent(hosted, visit
     expect(page.locator("[data-status=no_link] img")).to_be_visible()
     sent = page.evaluate("sent")
     come_again(page)
-    press(page, wording.REMOVE)
-    go_back(page, 2)
+    show(page, "result")
+    press(page, wording.REMOVE_ALL)
+    go_back(page)
     page.evaluate("dispatchEvent(new Event('online'))")
-    assert page.locator("#own [data-status], [data-slot=picture]").count() == 0
+    assert page.locator("[data-status], [data-slot=picture]").count() == 0
     assert page.evaluate("[sent, sessionStorage.length]") == [sent, 0]
 
 
@@ -102,9 +105,10 @@ def test_a_check_goes_on_if_nothing_has_changed(hosted, visit, red):
     page.evaluate(NO_LINK)
     serving.give(page, saved(red))
     expect(page.locator("[data-status=no_link] img")).to_be_visible()
-    page.get_by_role("link", name="For researchers").click()
+    show(page, "check")
+    follow(page, wording.RESEARCHERS)
     page.wait_for_url("**/researcher*")
-    go_back(page, 1)
+    go_back(page)
     page.evaluate("XMLHttpRequest.prototype.send = send; dispatchEvent(new Event('online'))")
     expect_outcome(page, RED)
 
@@ -116,7 +120,7 @@ def test_the_diary_is_as_it_was_last_left(erased, hosted, visit):
     press(page, diary.TURN_ON)
     choose(page, "Calm")
     come_again(page)
-    page.get_by_role("link", name="Diary", exact=True).click()
+    follow(page, "Diary")
     choose(page, "Flare")
     save(page)
     choose(page, "Sun")
@@ -124,7 +128,7 @@ def test_the_diary_is_as_it_was_last_left(erased, hosted, visit):
         press(page, diary.ERASE)
         press(page, "Yes, erase everything")
         expect(page.locator("[data-notice=erased]")).to_be_visible()
-    go_back(page, 3)
+    go_back(page)
     if erased:
         expect(page.get_by_role("button", name=diary.TURN_ON)).to_be_visible()
         assert page.evaluate("indexedDB.databases()") == []

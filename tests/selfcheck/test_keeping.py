@@ -5,45 +5,48 @@ import time
 from playwright.sync_api import expect
 
 from rosacea.core.paths import EXAMPLES
-from rosacea.selfcheck import wording
+from rosacea.selfcheck import advice, questions, wording
 from tests.makers import resized, saved
 from tests.selfcheck.using import (
     CLEAR,
     RED,
     box,
     check,
+    deadline,
     expect_outcome,
-    outcome,
+    follow,
     press,
     rules,
+    show,
     similarities,
+    tick,
 )
 from tests.serving import give
 
 
-def test_the_result_and_answers_outlast_articles_back_and_a_reload(url, visit, red):
+def test_the_place_result_and_answers_outlast_articles_back_and_a_reload(url, visit, red):
     def all_is_there():
-        expect(outcome(page).locator(".deadline")).to_have_text("Get medical care today")
+        expect(page.get_by_label(questions.TRIED_OTHER)).to_be_visible()
+        expect(page.get_by_label(questions.TRIED_OTHER)).to_have_value("honey")
+        expect(deadline(page)).to_have_text(advice.TODAY)
         expect(box(page, "eye_pain")).to_be_checked()
-        expect(page.get_by_label(wording.TRIED_OTHER)).to_have_value("honey")
-        expect(page.get_by_label("Since when")).to_have_value("years")
+        expect(page.get_by_label("More than a year")).to_be_checked()
         assert similarities(page) == before
 
     page = visit(url)
     check(page, red, RED)
     before = similarities(page)
-    box(page, "eye_pain").check()
-    page.get_by_label(wording.TRIED_OTHER).fill("honey")
-    page.get_by_label("Since when").select_option("years")
-    page.get_by_role("link", name="About rosacea").click()
-    expect(page.get_by_role("heading", name="Triggers")).to_be_visible()
-    expect(outcome(page)).to_be_hidden()
-    page.go_back()
-    all_is_there()
+    tick(page, "eye_pain")
+    show(page, "history")
+    page.get_by_label("More than a year").check()
+    follow(page, questions.NEXT)
+    page.get_by_label(questions.TRIED_OTHER).fill("honey")
+    for come_back in (page.go_back, lambda: follow(page, "Check"), lambda: page.goto(url)):
+        follow(page, "Learn")
+        expect(page.get_by_role("heading", name="Is it catching?")).to_be_visible()
+        come_back()
+        all_is_there()
     page.reload()
-    all_is_there()
-    page.goto("about:blank")
-    page.go_back()
     all_is_there()
 
 
@@ -51,13 +54,13 @@ def test_a_photo_chosen_while_the_link_is_down_gets_its_own_result(url, visit, r
     page = visit(url)
     check(page, clear, CLEAR)
     page.context.set_offline(True)
-    box(page, "flushing").check()
-    page.get_by_role("link", name="How it works").click()
-    page.get_by_role("link", name="Self-check").click()
+    tick(page, "flushing")
+    follow(page, "Learn")
+    follow(page, "Check")
     expect_outcome(page, CLEAR)
     give(page, saved(red))
     assert page.locator(f"[data-outcome={CLEAR}]").count() == 0
-    expect(page.locator(f"[data-status=no_link] img, [data-outcome={RED}] img")).to_be_visible()
+    expect(page.locator(f"[data-status=no_link] img, [data-outcome={RED}]")).to_be_visible()
     page.context.set_offline(False)
     expect_outcome(page, RED)
     expect(box(page, "flushing")).to_be_checked()
@@ -67,24 +70,33 @@ def test_the_last_of_two_quick_photos_wins(url, visit, red, clear):
     page = visit(url)
     give(page, saved(resized(red, 3000), "JPEG"))
     check(page, clear, CLEAR)
-    press(page, wording.EXAMPLES["red"])
-    expect(page.locator("#example [data-outcome]")).to_have_attribute("data-outcome", RED)
+    show(page, "example")
+    expect_outcome(page, RED)
+    page.go_back()
     expect_outcome(page, CLEAR)
     assert rules(page) == ["normal"]
 
 
-def test_remove_gives_a_fresh_start(url, visit, red, clear):
+def test_remove_can_be_undone_and_gives_a_fresh_start(url, visit, red, clear):
     page = visit(url)
     check(page, red, RED)
-    box(page, "eye_pain").check()
-    page.get_by_label(wording.TRIED_OTHER).fill("honey")
-    page.get_by_role("button", name=wording.REMOVE).dblclick()
+    tick(page, "eye_pain")
+    show(page, "tried")
+    page.get_by_label(questions.TRIED_OTHER).fill("honey")
+    show(page, "result")
+    press(page, wording.REMOVE_ALL)
+    press(page, wording.UNDO)
+    expect(deadline(page)).to_have_text(advice.TODAY)
+    expect_outcome(page, RED)
+    page.get_by_role("button", name=wording.REMOVE_ALL).dblclick()
     expect(page.get_by_text(wording.REMOVED)).to_be_in_viewport()
     assert page.locator("[data-outcome], [data-slot=face], [data-slot=picture]").count() == 0
     assert page.evaluate("sessionStorage.length + localStorage.length") == 0
+    page.go_back()
+    expect(page.get_by_text(wording.UPLOAD)).to_be_visible()
     check(page, clear, CLEAR)
     assert rules(page) == ["normal"]
-    expect(page.get_by_label(wording.TRIED_OTHER)).to_have_value("")
+    expect(page.get_by_label(questions.TRIED_OTHER)).to_have_value("")
 
 
 def test_a_tab_frozen_behind_the_picker_takes_the_photo(url, visit, red):
@@ -103,7 +115,8 @@ def test_a_tab_frozen_behind_the_picker_takes_the_photo(url, visit, red):
 
 def test_a_tab_unloaded_behind_the_picker_says_so(url, visit):
     page = visit(url)
-    box(page, "eye_pain").check()
+    tick(page, "eye_pain")
+    show(page, "check")
     with page.expect_file_chooser():
         page.locator("#photo").click()
     page.reload()
@@ -139,6 +152,6 @@ def test_going_back_closes_the_camera_or_a_question(url, visit):
         press(page, opener)
         expect(page.locator("dialog[open]")).to_be_visible()
         page.go_back()
-        box(page, "bumps").click()
+        page.locator("#language").click(trial=True)
         assert page.locator("video").evaluate("video => video.srcObject") is None
         page.go_forward()

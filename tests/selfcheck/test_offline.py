@@ -21,14 +21,15 @@ from rosacea.selfcheck import wording
 from tests.makers import saved
 from tests.selfcheck.using import (
     RED,
-    box,
     check,
-    downloaded,
     expect_outcome,
     outcome,
     press,
     rules,
+    show,
     similarities,
+    summary,
+    tick,
 )
 from tests.serving import give
 
@@ -86,8 +87,8 @@ def test_a_retrained_model_gives_its_own_numbers_and_its_name_stays_text(
     give(page, (EXAMPLES / "red.jpg").read_bytes())
     shown = rosacea_similarity(page)
     assert shown == pytest.approx(model.check(EXAMPLES / "red.jpg").similarity.rosacea, abs=1e-3)
-    expect(page.get_by_text(wording.SYNTHETIC).first).to_be_visible()
-    assert wording.SYNTHETIC in downloaded(page, wording.SAVE)
+    expect(page.locator("#result").get_by_text(wording.SYNTHETIC)).to_be_visible()
+    assert wording.SYNTHETIC in summary(page)
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 
@@ -143,8 +144,9 @@ def test_it_works_while_it_arrives_and_owns_up_to_a_cut(cut, offline_page, visit
     page = visit("about:blank")
     with stalling_host(offline_page.read_bytes(), cut) as (url, go):
         page.goto(url, wait_until="commit")
-        box(page, "eye_pain").check()
+        tick(page, "eye_pain")
         assert rules(page) == ["eye_pain"]
+        show(page, "check")
         expect(page.locator(".arriving progress")).to_be_in_viewport()
         give(page, saved(red))
         bar = page.locator("[data-status=loading] progress")
@@ -154,7 +156,7 @@ def test_it_works_while_it_arrives_and_owns_up_to_a_cut(cut, offline_page, visit
             press(page, wording.RELOAD)
             press(page, wording.RETRY)
         expect_outcome(page, RED)
-        assert rules(page) == ["eye_pain"]
+        assert rules(page) == ["eye_pain", "photo"]
 
 
 def test_a_cut_copy_says_so_before_any_photo_is_chosen(offline_page, visit, tmp_path):
@@ -181,10 +183,11 @@ def short_of_memory(megabytes):
 def test_a_runtime_short_of_memory_says_so_and_can_be_retried(offline_page, visit, red):
     page = visit(offline_page.as_uri(), script=short_of_memory(32))
     give(page, saved(red))
-    expect(page.locator("[data-status=cannot_run]")).to_contain_text("short of memory")
-    box(page, "eye_pain").check()
+    expect(page.locator("#result")).to_contain_text("short of memory")
+    tick(page, "eye_pain")
     assert rules(page) == ["eye_pain"]
     page.evaluate("megabytes = 300")
+    show(page, "result")
     press(page, wording.RETRY)
     expect_outcome(page, RED)
 
@@ -194,4 +197,4 @@ def test_a_saved_threshold_is_obeyed_and_told(npm, command, visit, tmp_path, red
     assert command("export", tmp_path / "m.html", "--model", tmp_path / "m.onnx")[0] == 0
     page = visit((tmp_path / "m.html").as_uri())
     check(page, red, "resembles_normal")
-    assert "It flags a score above +0.75" in downloaded(page, wording.SAVE)
+    assert "It flags a score above +0.75" in summary(page)

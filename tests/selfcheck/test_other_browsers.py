@@ -14,7 +14,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 import rosacea
 from rosacea.selfcheck import diary, wording
-from tests.makers import in_space, oriented, resized, saved
+from tests.makers import grainy, in_space, oriented, resized, saved
 from tests.needs import need
 from tests.selfcheck.test_diary import ENTRIES
 
@@ -63,7 +63,7 @@ def test_a_whole_visit(driver, url, red, tmp_path):
         script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
         return driver.execute_script(script, selector)
 
-    stored, profile = in_space(resized(red, 4000, 4000), "Display P3")
+    stored, profile = in_space(grainy(resized(red, 4000, 4000), 12), "Display P3")
     stored, exif = oriented(stored[:, 300:-300], 6)
     (file := tmp_path / "selfie.jpg").write_bytes(
         saved(stored, "JPEG", quality=92, icc_profile=profile, exif=exif)
@@ -76,16 +76,19 @@ def test_a_whole_visit(driver, url, red, tmp_path):
     thumbnail = find(".thumbnail")
     assert thumbnail.get_property("naturalWidth") < thumbnail.get_property("naturalHeight")
 
+    find("#result .main").click()
     find("[name=eye_pain]").click()
-    find("[href='#about_rosacea']").click()
+    find("[data-tab=about_rosacea]").click()
     driver.back()
     driver.refresh()
-    assert find("[data-outcome] .deadline").text == "Get medical care today"
+    assert find("[data-rule=eye_pain] .deadline").text == "Get medical care today"
+    find(".brand").click()
     find("[data-action=camera]").click()
     find("#camera .hint p")
     find("[data-action=close_camera]").click()
-    find("[data-action=remove]").click()
-    assert find("#own .note").text == wording.REMOVED
+    find(".start .row").click()
+    find("#result [data-action=remove]").click()
+    assert find("#notices span").text == wording.REMOVED
 
     find("nav [href='#diary']").click()
     find("[data-action=turn_on]").click()

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from rosacea import RosaceaError
@@ -11,7 +12,7 @@ from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.selfcheck import branding, colours, diary, wording
 from tests import serving
 from tests.makers import noise, saved, write_files
-from tests.selfcheck.using import RED, box, check, downloaded, expect_outcome, press
+from tests.selfcheck.using import RED, check, expect_outcome, follow, press, show, summary, tick
 from tests.serving import static_host
 
 HOSTILE = "</style><img src=x>{{ 1 }} & Co"
@@ -62,9 +63,10 @@ def test_it_installs_opens_offline_and_updates_without_touching_the_diary(
     page.goto("about:blank")
     page.goto(f"{address}/deep/path/index.html?lang=en#diary")
     expect(page.get_by_label("Flare", exact=True)).to_be_checked()
-    page.get_by_role("link", name="About rosacea").click()
-    expect(page.get_by_role("heading", name="Triggers", exact=True)).to_be_visible()
-    page.get_by_role("link", name="Self-check", exact=True).click()
+    follow(page, "Learn")
+    expect(page.locator(".gallery .sign").first).to_have_css(
+        "background-image", re.compile("blob:")
+    )
     check(page, red, RED)
     assert len(page.evaluate("caches.keys()")) == 1
     assert (site / "CNAME").read_bytes() == b"mine"
@@ -87,14 +89,20 @@ def test_the_documented_config_shows_as_text(where, npm, command, visit, axe, tm
         with serving.serving(serving.LOCAL, tmp_path, "--config", str(host)) as server:
             page = visit(server.url)
     expect(page.locator(".brand")).to_have_text(HOSTILE)
-    expect(page.locator(".button.main").first).to_have_css("background-color", "rgb(91, 42, 134)")
+    expect(page.locator(".main").first).to_have_css("background-color", "rgb(91, 42, 134)")
+    expect(page.locator(".main").first).to_have_css("border-radius", "7px")
+    expect(page.locator("body")).to_have_css("font-family", re.compile("^Georgia, "))
+    expect(page.locator("body")).to_have_css("font-size", "17.6px")
     expect(page.get_by_role("link", name="Our helpline")).to_have_attribute(
         "href", "https://example.org/help"
     )
+    show(page, "next")
     expect(page.locator("#next-step .local")).to_contain_text("Start with your family doctor.")
-    box(page, "eye_pain").check()
-    expect(page.locator(".question .step a")).to_have_attribute("href", "tel:111")
-    assert wording.NO_DIAGNOSIS in downloaded(page, wording.SAVE)
+    tick(page, "eye_pain")
+    expect(page.locator(".question a")).to_have_attribute("href", "tel:111")
+    sheet = BeautifulSoup(summary(page), "html.parser").body.text
+    assert all(each in sheet for each in (HOSTILE, "Urgent care: 111", "Not a diagnosis"))
+    show(page, "next")
     page.emulate_media(color_scheme="dark")
     assert axe(page, "html") == []
     page.locator("#language").select_option("Deutsch")
@@ -117,6 +125,9 @@ def test_a_config_reads_the_same_as_any_editor_saves_it(encoding, tmp_path):
         ('[colours.dark]\ntext = "#333"', "colours.dark, the text"),
         ('[colours]\ntext = "#00000000"', "a solid colour"),
         ('[colours]\naccent = "red; display: none"', "a solid colour"),
+        ('[design]\nfont = "a</style>"', "the name of one font"),
+        ("[design]\ntext_size = 0.5", "from 1 to 1.3"),
+        ('[design]\ncorners = "1"', "must be a number"),
         ("cautions = false", "no setting cautions"),
         ('[colours]\nname = "a"', "Move it above"),
         ('[[links]]\ntext = "a"\nurl = "javascript:alert(1)"', "starts with https://"),
@@ -150,9 +161,11 @@ def test_the_snippet_gives_the_page_its_height_and_the_camera_the_screen(hosted,
             "body => Math.ceil(body.getBoundingClientRect().height)"
         )
         expect(page.locator("iframe")).to_have_css("height", f"{height}px")
-        assert height > 2000
+        assert height > 600
+        follow(inside, wording.NEW_PHOTO)
         press(inside, wording.CAMERA)
         expect(page.locator("iframe")).to_have_css("height", "720px")
         expect(page.locator("iframe")).to_be_in_viewport(ratio=0.99)
         press(inside, wording.CLOSE)
+        inside.get_by_role("link", name=wording.TO_RESULT).click()
         expect(page.locator("iframe")).to_have_css("height", f"{height}px")

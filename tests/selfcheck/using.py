@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from rosacea.photos import encoding
-from rosacea.selfcheck import advice
+from rosacea.selfcheck import questions, wording
 from tests.makers import saved
 from tests.serving import give
 
@@ -14,7 +14,7 @@ RED, CLEAR = "resembles_rosacea", "resembles_normal"
 
 
 def outcome(page):
-    return page.locator("#own [data-outcome]")
+    return page.locator("[data-outcome]")
 
 
 def expect_outcome(page, name):
@@ -26,16 +26,43 @@ def check(page, pixels, expected):
     expect_outcome(page, expected)
 
 
-def box(page, question):
-    return page.get_by_role("checkbox", name=advice.QUESTIONS[question].text)
+def show(page, view):
+    page.evaluate("view => { location.hash = view }", view)
+    expect(page.locator(f"[data-view~={view}]")).to_be_visible()
+
+
+def box(page, name):
+    return page.locator(f"#self-check [name={name}]")
+
+
+def tick(page, *names):
+    screens = {"urgent": questions.URGENT, "signs": questions.SIGNS, "tried": questions.TRIED}
+    for name in names:
+        show(page, next(screen for screen, asked in screens.items() if name in asked))
+        box(page, name).check()
 
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+
+
+def deadline(page):
+    return page.locator(".deadline:visible")
+
+
 def rules(page):
-    return page.locator("#next-step [data-rule]").evaluate_all("a => a.map(e => e.dataset.rule)")
+    """The advice on the last screen."""
+    show(page, "next")
+    return page.locator("[data-rule]").evaluate_all("all => all.map(e => e.dataset.rule)")
+
+
+def summary(page):
+    show(page, "summary")
+    return downloaded(page, wording.SAVE)
 
 
 def numbers(page, selector):

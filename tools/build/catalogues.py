@@ -10,16 +10,16 @@ from rosacea.selfcheck import languages
 
 def update(code: str) -> None:
     """A sentence that has changed keeps its old translation, marked fuzzy."""
-    file, template = languages.CATALOGUES / f"{code}.po", Catalog()
+    file, template = languages.file_of(code), Catalog()
     for text in languages.messages():
         template.add(text)
-    catalogue = Catalog(code, project="Rosacea", header_comment="", fuzzy=False)
+    catalogue = Catalog(file.stem, project="Rosacea", header_comment="", fuzzy=False)
     if file.exists():
         with file.open("rb") as stream:
             catalogue = read_po(stream)
     catalogue.update(template, update_creation_date=False)
     with file.open("wb") as stream:
-        write_po(stream, catalogue, width=100, ignore_obsolete=True, include_previous=True)
+        write_po(stream, catalogue, width=100, ignore_obsolete=True)
 
 
 if __name__ == "__main__":

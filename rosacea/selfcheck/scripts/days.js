@@ -1,4 +1,6 @@
 // Days as "2027-01-31", on the visitor's own calendar.
+import * as language from "language";
+
 const DAY = 86_400_000;
 const written = (time) => new Date(time).toISOString().slice(0, 10);
 
@@ -9,10 +11,6 @@ export const isDay = (text) =>
   /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && shifted(text, 0) === text;
 
 const STYLES = { short: { day: "numeric", month: "short" }, full: { dateStyle: "medium" } };
-const formats = {};
 
-export function spoken(day, style = "full") {
-  const { lang } = document.documentElement;
-  formats[lang + style] ??= new Intl.DateTimeFormat(lang, { ...STYLES[style], timeZone: "UTC" });
-  return formats[lang + style].format(Date.parse(day));
-}
+export const spoken = (day, style = "full") =>
+  language.written(Date.parse(day), "DateTimeFormat", { ...STYLES[style], timeZone: "UTC" });

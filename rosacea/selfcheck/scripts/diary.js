@@ -10,8 +10,10 @@ import * as store from "diary_store";
 import { draw } from "draw";
 import { framed, tellHeight } from "hosting";
 import * as language from "language";
+import { fileOf } from "pictures";
 import * as selfcheck from "selfcheck";
 import * as sheets from "sheets";
+import * as views from "views";
 import { keep, visit } from "visit";
 
 const $ = (id) => document.getElementById(id);
@@ -202,6 +204,15 @@ function forgetHere() {
 export const actions = {
   turn_on: () =>
     attempt(() => store.put([]).then(() => void askToPersist())).then(() => $("entry")?.focus({ preventScroll: true })),
+  async start_with_photo() {
+    const { picture } = visit.photo;
+    views.go("diary");
+    await actions.turn_on();
+    if (!entries) return;
+    turnTo(today());
+    if (current().photo) say("notice:has_photo");
+    else await addPhoto(fileOf(picture));
+  },
   save_day: () => attempt(saveDay),
   diary_camera: () => camera.open(addPhoto, lastPhoto(entries, openDay)),
   drop_photo: () => edit({ photo: null }),

@@ -5,8 +5,13 @@
 //   data-number="name"             its CSS variable --number is that value
 //   data-style="name"              its CSS variables are that object's entries
 //   data-value="name"              a button's or an option's value
+//   data-names="name"              its data-rule is that value
+//   data-pressed="a"               a button that is pressed while a is a fact
+//   data-count="1234"              its text is that number, as the visitor writes it
 //   data-answer="name"             a control that shows that value
 //   data-apart                     its inside is drawn by another call
+import { written } from "language";
+
 const shownNodes = new WeakMap();
 
 export function draw(root, facts, values) {
@@ -17,6 +22,7 @@ export function draw(root, facts, values) {
       child = repeat(child, values[child.dataset.each]);
     } else {
       fill(child, values);
+      if (child.dataset.pressed) child.setAttribute("aria-pressed", facts.has(child.dataset.pressed));
       if (!("apart" in child.dataset)) draw(child, facts, values);
       answer(child, values);
     }
@@ -59,11 +65,13 @@ function hide(template) {
 }
 
 function fill(element, values) {
-  const { slot, number, style, value } = element.dataset;
+  const { slot, number, style, value, names, count } = element.dataset;
   if (slot) set(element, { IMG: "src", PROGRESS: "value" }[element.tagName] ?? "textContent", values[slot] ?? "");
   if (number) element.style.setProperty("--number", values[number]);
   for (const [name, each] of Object.entries(values[style] ?? {})) element.style.setProperty(`--${name}`, each);
   if (value) set(element, "value", values[value]);
+  if (names) element.dataset.rule = values[names];
+  if (count) set(element, "textContent", written(Number(count), "NumberFormat"));
 }
 
 // This comes last, since a list must have its options before one can be chosen.

@@ -1,8 +1,11 @@
 // Turns a photo and the answers into the facts and values that the markup is drawn from.
+import { advise } from "advice";
+import { written } from "language";
 import { settings } from "settings";
 
-const signed = (value) => (value < 0 ? "" : "+") + value.toFixed(3);
-export const day = (time) => new Date(time).toLocaleDateString(document.documentElement.lang, { dateStyle: "long" });
+const signed = (value) =>
+  written(value, "NumberFormat", { signDisplay: "always", minimumFractionDigits: 3, maximumFractionDigits: 3 });
+export const day = (time) => written(time, "DateTimeFormat", { dateStyle: "long" });
 
 export function ofPhoto(photo) {
   const facts = [];
@@ -17,27 +20,40 @@ export function ofPhoto(photo) {
   values.checked = day(photo.date);
   if (!similarity) return { facts, values };
 
-  const [low, high] = settings.typical[outcome] ?? [];
-  facts.push("judged", low <= score && score <= high && "typical", settings.held.includes(reason) && "held");
-  facts.push(reason === "lookalike" && outcome === "unclear" && "rash");
+  const likeness = settings.classes.map((name) => similarity[name]);
+  const nearest = likeness.indexOf(Math.max(...likeness));
+  const held = settings.held.includes(reason);
+  const rash = nearest > 1 && !held;
+  facts.push("judged", held && "held", rash && "rash", (rash || outcome !== "unclear") && `closest:${nearest}`);
   values.score = score;
-  settings.classes.forEach((name, index) => {
-    values[`similarity-${index}`] = signed(similarity[name]);
-    if (similarity[name] >= Math.max(similarity.normal, similarity.rosacea)) facts.push(`nearest:${index}`);
+  likeness.forEach((value, index) => {
+    Object.assign(values, { [`likeness-${index}`]: value, [`similarity-${index}`]: signed(value) });
   });
-  for (const [region, share] of Object.entries(contributions)) values[`share-${region}`] = signed(share);
+  for (const [region, share] of Object.entries(contributions)) {
+    Object.assign(values, { [`amount-${region}`]: share, [`share-${region}`]: signed(share) });
+  }
   return { facts, values };
 }
 
-// Python looked up the advice for every outcome and set of answers.
-export function ofAnswers(answers, outcome) {
-  const facts = Object.entries(answers).flatMap(([name, value]) => [name, `${name}:${value}`]);
-  const row = settings.signs.reduce((sum, sign, bit) => sum + (facts.includes(sign) << bit), 0);
-  const rules = settings.advice[settings.lookup[outcome ?? "none"][row]];
-  return [
-    ...facts,
-    facts.some((fact) => !fact.startsWith("with_photo")) && "answers",
+// The facts of the photo and the answers together, with the advice that follows from them.
+export function ofVisit({ photo, answers, passed }) {
+  const shown = ofPhoto(photo);
+  const told = Object.entries(answers).filter(([name]) => name !== "with_photo");
+  const given = told.flatMap(([name, value]) =>
+    typeof value === "string" && name !== "tried_other" ? [name, `${name}:${value}`] : [name],
+  );
+  const rules = advise(new Set([...shown.facts, ...given]));
+  const groups = Object.keys(settings.groups).filter((group) => settings.groups[group].some((name) => answers[name]));
+  const facts = [
+    ...shown.facts,
+    ...given,
+    answers.with_photo && "with_photo",
+    (told.length || passed.length) && "answers",
+    advise(new Set(given))[0] !== "nothing" && "advised",
+    ...groups.map((group) => `any:${group}`),
+    ...passed.map((screen) => `passed:${screen}`),
     `first:${rules[0]}`,
     ...rules.map((rule) => `rule:${rule}`),
   ];
+  return { facts, values: { ...shown.values, ...answers, first: rules[0] } };
 }

@@ -1,9 +1,7 @@
-// Which language to show: the visitor's choice, the address's, the browser's, or else the first.
+// Which language to show, and how its numbers and dates are written.
 const KEY = "rosacea language";
-const markup = Object.fromEntries(
-  [...document.querySelectorAll("[data-language]")].map((each) => [each.dataset.language, each]),
-);
 let chosen = null;
+let locale = "en";
 
 // A browser that stores nothing still switches, until the page is closed.
 function stored(use) {
@@ -21,10 +19,42 @@ export function choose(code) {
 
 export const forget = () => stored((storage) => storage.removeItem(KEY));
 
+const plain = (code) => code.toLowerCase().replace("_", "-");
+const base = (code) => plain(code).split("-")[0];
+
+// The first of `wanted` that is offered, for its country or else for any.
+export function best(offered, wanted) {
+  const match = (code) =>
+    offered.find((each) => plain(each) === plain(code)) ?? offered.find((each) => base(each) === base(code));
+  return wanted.filter(Boolean).map(match).find(Boolean) ?? offered[0];
+}
+
+// Numbers and dates follow the visitor's country, so en-GB has the day first.
+export function localeOf(code, languages) {
+  const own = languages.find((each) => base(each) === base(code)) ?? languages[0] ?? code;
+  try {
+    return new Intl.Locale(code, { region: new Intl.Locale(own).region }).baseName;
+  } catch {
+    return code;
+  }
+}
+
+// The page in the visitor's choice of language, the address's, the browser's, or else the first.
 export function content() {
+  const all = [...document.querySelectorAll("[data-language]")];
+  const offered = all.map(({ dataset }) => dataset.language);
   const asked = [chosen, stored((storage) => storage.getItem(KEY)), new URLSearchParams(location.search).get("lang")];
-  const wanted = [...asked, ...navigator.languages].flatMap((code) => [code, code?.split("-")[0]]);
-  const code = wanted.find((each) => Object.hasOwn(markup, each)) ?? Object.keys(markup)[0];
+  const code = best(offered, [...asked, ...navigator.languages]);
   document.documentElement.lang = code;
-  return markup[code].content.cloneNode(true);
+  locale = localeOf(code, navigator.languages);
+  return all[offered.indexOf(code)].content.cloneNode(true);
+}
+
+const formats = {};
+
+// `kind` is NumberFormat or DateTimeFormat.
+export function written(value, kind, options = {}) {
+  const key = JSON.stringify([locale, kind, options]);
+  formats[key] ??= new Intl[kind](locale, options);
+  return formats[key].format(value);
 }

@@ -2,81 +2,103 @@
 import * as camera from "camera";
 import { Check } from "checking";
 import { draw } from "draw";
-import { day, ofAnswers, ofPhoto } from "facts";
+import { day, ofPhoto, ofVisit } from "facts";
 import { prepare } from "judge";
 import { part } from "parts";
 import { fileOf } from "pictures";
 import { settings } from "settings";
 import * as sheets from "sheets";
+import * as views from "views";
 import { catchUp, forget, keep, visit } from "visit";
 
 const $ = (id) => document.getElementById(id);
 let own;
 let example;
+let exampleName = "red";
 let arrived = 0;
+// The view on screen, and its step.
+let screen = {};
+// What Remove took away, for as long as that can be undone.
+let removed;
 // From leaving the page until `resume`. A cached page turns visible before it can catch up.
 let away = false;
 // Facts about the page itself, which a reload forgets.
 const pageFacts = new Set([sheets.canShare && "can_share", visit.picking && "pick_lost"]);
+if (visit.picking) history.replaceState(null, "", "#check");
 visit.picking = false;
 
 export function render() {
-  const photo = ofPhoto(visit.photo);
-  const answers = ofAnswers(visit.answers, visit.photo?.result?.outcome);
-  const facts = new Set([...photo.facts, ...answers, ...pageFacts, !keep() && "not_kept"]);
-  draw($("check"), facts, { ...photo.values, ...visit.answers, arrived, today: day(Date.now()) });
-  const other = ofPhoto(example?.photo);
-  draw($("example"), new Set(other.facts), other.values);
-  draw($("means"), facts, photo.values);
+  const { facts, values } = ofVisit(visit);
+  const place = [`view:${screen.name}`, screen.step && "step", `step:${screen.step}`];
+  const all = new Set([...facts, ...pageFacts, ...place, removed && "can_undo", !keep() && "not_kept"]);
+  draw($("self-check"), all, { ...values, arrived, today: day(Date.now()) });
+  draw($("means"), all, values);
+  if (screen.name === "example") {
+    const other = ofPhoto(example.photo);
+    draw($("result"), new Set([...other.facts, `example:${exampleName}`]), other.values);
+  } else {
+    draw($("result"), new Set([...facts, "own", ...place]), values);
+  }
+  document.querySelector("[data-tab=check]").hash = visit.place;
 }
+
+views.before((asked, { dataset }) => {
+  const name = asked === "result" && !visit.photo ? "check" : asked;
+  screen = { name, step: name === "result" ? "photo" : dataset.step };
+  if (name !== "check") clearNotices();
+  if (name === "example" && !example) showExample(exampleName);
+  if (dataset.under === "check" && name !== "example") visit.place = name;
+  render();
+  return name;
+});
 
 export async function start() {
   const watch = (share) => {
     pageFacts.add("arriving");
     arrived = share;
-    if ($("check")) render();
+    if ($("self-check")) render();
   };
   await prepare(watch).catch(({ message }) => pageFacts.add(`start:${message}`));
   pageFacts.add("started");
   render();
 }
 
+function clearNotices() {
+  removed = null;
+  pageFacts.delete("removed");
+  pageFacts.delete("pick_lost");
+}
+
 export function erase() {
   own?.cancel();
   own = null;
+  clearNotices();
   forget();
-  render();
+  views.show();
 }
 
 // For a page that comes out of the browser's cache.
 export function resume() {
   away = false;
-  if (catchUp()) {
-    own?.cancel();
-    own = null;
-    pageFacts.delete("removed");
-    pageFacts.delete("pick_lost");
-  }
-  render();
-}
-
-function reveal(id, block) {
-  $(id).focus({ preventScroll: true });
-  $(id).scrollIntoView({ block });
+  if (!catchUp()) return;
+  own?.cancel();
+  own = null;
 }
 
 function check(read, picture) {
   own?.cancel();
-  example?.cancel();
-  example = null;
-  pageFacts.delete("removed");
-  pageFacts.delete("pick_lost");
   delete visit.answers.with_photo;
   own = new Check(read, render);
   visit.photo = Object.assign(own.photo, { picture });
   own.run();
-  $("own").focus({ preventScroll: true });
-  $("check").scrollIntoView();
+  views.go("result");
+}
+
+function showExample(name) {
+  example?.cancel();
+  exampleName = name;
+  example = new Check(() => part(name), render);
+  example.run();
 }
 
 // A phone may withdraw a picked file, so a retry needs its bytes.
@@ -92,33 +114,42 @@ export const actions = {
   close_camera: camera.close,
   choose() {
     camera.close();
-    document.querySelector("[data-view]:not([hidden]) [type=file]").click();
+    $(screen.name === "diary" ? "diary-photo" : "photo").click();
   },
   retry() {
-    const { picture } = visit.photo;
-    if (own) own.run();
+    const running = screen.name === "example" ? example : own;
+    const picture = visit.photo?.picture;
+    if (running) running.run();
     else check(() => fileOf(picture), picture);
-    $("own").focus();
+    $("result").focus();
   },
-  example({ dataset }) {
-    example?.cancel();
-    example = new Check(
-      async () => new Blob([await part(dataset.name)], { type: "image/jpeg" }),
-      ({ status }) => {
-        render();
-        if (status === "done") $("example").scrollIntoView({ block: "start" });
-      },
-    );
-    example.run();
-    reveal("example", "nearest");
+  example({ value }) {
+    showExample(value);
+    views.go("example");
   },
-  retry_example: () => example.run(),
+  // "None of these" is an answer, and a skipped question is not.
+  pass() {
+    visit.passed = [...new Set([...visit.passed, screen.name])];
+  },
   remove() {
-    pageFacts.add("removed");
+    const taken = structuredClone(visit);
     erase();
-    reveal("own", "center");
+    removed = taken;
+    pageFacts.add("removed");
+    views.go("check");
+    document.querySelector("[data-view=check]").focus();
+    setTimeout(() => {
+      if (removed === taken) removed = null;
+      render();
+    }, 1000 * settings.undoSeconds);
   },
-  questions: () => reveal("questions", "start"),
+  undo() {
+    const { answers, passed, photo, place } = removed;
+    Object.assign(visit, { answers, passed, photo });
+    if (photo && photo.status !== "done") photo.status = "interrupted";
+    clearNotices();
+    views.go(place);
+  },
   reload: () => location.reload(),
   fold(button) {
     button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") === "false");
@@ -143,20 +174,17 @@ document.addEventListener("change", ({ target }) => {
   target.value = "";
 });
 document.addEventListener("input", ({ target }) => {
-  const name = target.closest("#check") && target.dataset.answer;
+  const name = target.closest("#self-check") && target.dataset.answer;
   if (!name) return;
   const value = target.type === "checkbox" ? target.checked : target.value;
   if (value) visit.answers[name] = value;
   else delete visit.answers[name];
-  pageFacts.delete("removed");
-  // Advice may grow above the control, which must stay under the finger.
-  const before = target.getBoundingClientRect().top;
   render();
-  scrollBy(0, target.getBoundingClientRect().top - before);
-  target.closest(".question")?.scrollIntoView({ block: "nearest" });
+  target.closest(".question")?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
 });
 addEventListener("pagehide", () => {
   away = true;
+  clearNotices();
 });
 for (const [source, event] of [
   [window, "online"],

@@ -2,7 +2,7 @@
 export const canShare = Boolean(navigator.canShare?.({ files: [new File([""], "a.html", { type: "text/html" })] }));
 
 export function asFile(sheet) {
-  const page = document.implementation.createHTMLDocument(sheet.querySelector("h3").textContent);
+  const page = document.implementation.createHTMLDocument(sheet.querySelector("h2").textContent);
   const meta = (attributes) => Object.assign(page.createElement("meta"), attributes);
   page.documentElement.lang = document.documentElement.lang;
   page.head.append(

@@ -1,29 +1,47 @@
 // Shows the view that the address names. All views are in the page, so moving loses nothing.
+//   data-view="a b"   the names that show it
+//   data-under="tab"  the tab that it belongs to
+//   data-title        the page's title, where its heading is no use, or too private for a history
 const places = {};
+let arriving;
+let element;
 let current;
 
-export function show() {
+// The listener hears a name and its element before that view is shown. It returns the name to show.
+export function before(listener) {
+  arriving = listener;
+}
+
+export function go(name) {
+  if (name !== current) history.pushState(null, "", `#${name}`);
+  show();
+}
+
+export function show(fallback = "check") {
   const views = [...document.querySelectorAll("[data-view]")];
-  const view = views.find((each) => `#${each.dataset.view}` === location.hash) ?? views[0];
-  const name = view.dataset.view;
+  const named = (name) => views.find((each) => each.dataset.view.split(" ").includes(name));
+  const asked = named(location.hash.slice(1)) ? location.hash.slice(1) : fallback;
+  const name = arriving(asked, named(asked));
+  history.replaceState(null, "", `#${name}`);
+
   const moved = current && current !== name;
-  if (moved) places[current] = scrollY;
+  // A step of the check always opens at its top.
+  if (moved && element.dataset.under !== "check") places[current] = scrollY;
+  [current, element] = [name, named(name)];
   // After Back, a dialog would stay, and lock the page.
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
-  for (const each of views) each.hidden = each !== view;
-  for (const link of document.querySelectorAll("nav a")) {
-    if (link.hash === `#${name}`) link.setAttribute("aria-current", "page");
-    else link.removeAttribute("aria-current");
+  for (const each of views) each.hidden = each !== element;
+  for (const tab of document.querySelectorAll("[data-tab]")) {
+    if (tab.dataset.tab === element.dataset.under) tab.setAttribute("aria-current", "page");
+    else tab.removeAttribute("aria-current");
   }
-  document.title = view.querySelector("h1").textContent;
-  if (moved) {
-    view.focus({ preventScroll: true });
-    // Unlike scrollTo, this also moves the page around a frame.
-    document.body.scrollIntoView();
-    scrollTo(0, places[name] ?? 0);
-  }
-  current = name;
+  document.title = element.dataset.title ?? element.querySelector("h1").textContent;
+  if (!moved) return;
+  element.focus({ preventScroll: true });
+  // Unlike scrollTo, this also moves the page around a frame.
+  document.body.scrollIntoView();
+  scrollTo(0, places[name] ?? 0);
 }
 
 history.scrollRestoration = "manual";
-addEventListener("hashchange", show);
+addEventListener("hashchange", () => show());

@@ -3,7 +3,8 @@
 import { settings } from "settings";
 
 const key = `rosacea visit ${location.pathname}`;
-const noCheck = () => ({ answers: {}, photo: null, picking: false });
+// `passed` lists the questions that were answered, and `place` is the check's last view.
+const noCheck = () => ({ answers: {}, passed: [], photo: null, picking: false, place: "check" });
 // `drafts` are days of the diary that are not saved yet.
 const fresh = () => ({ ...noCheck(), drafts: {} });
 
@@ -47,7 +48,7 @@ function restored() {
 export function keep() {
   const text = JSON.stringify(visit);
   try {
-    if (text === JSON.stringify(fresh())) sessionStorage.removeItem(key);
+    if (text === JSON.stringify({ ...fresh(), place: visit.place })) sessionStorage.removeItem(key);
     else sessionStorage.setItem(key, text);
     return true;
   } catch (error) {

@@ -10,14 +10,14 @@ import streamlit as st
 from markupsafe import Markup
 
 from rosacea.core import tables
-from rosacea.selfcheck import markup
+from rosacea.selfcheck import logos, markup
 from rosacea.selfcheck.colours import DARK, LIGHT
 
 ASSETS = Path(__file__).parent
 
 
 def start(title: str) -> None:
-    st.set_page_config(title, markup.asset("bare.svg"), "wide")
+    st.set_page_config(title, logos.mark(LIGHT["accent"]), "wide")
     both = (f"--{name}: light-dark({light}, {DARK[name]});" for name, light in LIGHT.items())
     st.html(
         f"<style>.rc {{ {''.join(both)} }}{markup.asset('parts.css')}{asset('lab.css')}</style>"
