@@ -106,6 +106,14 @@ RULES = (
         ASK,
         "Your photo looks like acne or another rash. A pharmacist or a doctor can tell you which, "
         "and can help you treat it.",
+        fallback=True,
+    ),
+    Rule(
+        "recent",
+        ["since:weeks"],
+        IF_IT_LASTS,
+        "It is new, and many rashes settle by themselves. Go sooner if it spreads or gets worse.",
+        fallback=True,
     ),
     Rule(
         "some_signs",
@@ -114,12 +122,6 @@ RULES = (
         "What you notice can be part of rosacea, or of something else. "
         "It counts, whatever a photo shows.",
         fallback=True,
-    ),
-    Rule(
-        "recent",
-        ["since:weeks"],
-        IF_IT_LASTS,
-        "It is new, and many rashes settle by themselves. Go sooner if it spreads or gets worse.",
     ),
     Rule(
         "comes_and_goes",

@@ -20,9 +20,7 @@ NOT_PROMISED = (
 )
 IN_A_FRAME = "Inside another site, a browser may soon forget the diary. Open it in its own tab."
 TURN_ON, INVITE = "Turn on the diary", "Keep a diary of your skin"
-INVITE_TEXT = (
-    "Find what sets your skin off. It is kept in this browser, where others could read it."
-)
+INVITE_TEXT = "Find out what sets your skin off."
 START, START_WITH_PHOTO = "Open the diary", "Start the diary with this photo"
 
 DAY = "Day"

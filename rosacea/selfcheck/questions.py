@@ -29,6 +29,7 @@ TITLES = {
 COUNT = "Part {number} of {total}"
 NONE, NEXT, BACK, FINISH = "None of these", "Next", "Back", "See my next step"
 SKIP = "Skip the questions"
+NOTHING_TO_TELL = "If nothing has troubled your skin, you can leave these out."
 SO_FAR = "Our advice so far:"
 
 URGENT = {
@@ -55,7 +56,7 @@ DIAGNOSTIC, MAJOR = ["redness", "thickened"], ["flushing", "bumps", "vessels", "
 SIGNS = {
     "redness": Sign(
         "Redness that stays",
-        "On dark skin it may look brown or violet",
+        "On the cheeks or nose. On dark skin it may look brown or violet",
         "Persistent centrofacial erythema",
     ),
     "flushing": Sign("Flushing", "Your face often turns hot or red", "Flushing"),
@@ -91,7 +92,7 @@ HISTORY = {
     ),
     "bothers": Choice(
         "How much does it bother you?",
-        {"not": "Not at all", "a_little": "A little", "a_lot": "A lot"},
+        {"not": "Not at all", "a_little": "A little", "a_lot": "A lot"} | _UNSURE,
         "Bothered by it",
     ),
 }

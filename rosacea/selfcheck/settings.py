@@ -52,6 +52,7 @@ def fixed() -> dict[str, Any]:
             {"name": name, "anyOf": [each.split() for each in any_of], "fallback": fallback}
             for name, any_of, _, _, fallback in advice.RULES
         ],
+        "today": [rule.name for rule in advice.RULES if rule.deadline == advice.TODAY],
         "groups": {"urgent": [*questions.URGENT], "signs": [*questions.SIGNS]}
         | {"tried": [*questions.TRIED, "tried_other"]},
         "hints": HINTS,

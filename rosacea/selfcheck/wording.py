@@ -67,6 +67,7 @@ KEPT_IN_TAB = (
 NOT_KEPT = "This browser will not hold your result or answers. If you reload, they will be gone."
 CAMERA, UPLOAD, SKIP_PHOTO = "Take a selfie", "Choose a photo", "Skip the photo"
 RETAKE, NEW_PHOTO, NO_PHOTO = "Take a new photo", "New photo", "Go on without a photo"
+EARLIER_PHOTO = "Go back to my earlier photo"
 TO_RESULT = "Back to your result"
 REMOVE, REMOVE_ALL, REMOVE_ANSWERS = "Remove", "Remove my photo and answers", "Remove my answers"
 REMOVED, UNDO = "Your photo and answers are removed.", "Undo"
@@ -250,7 +251,8 @@ COMPARED = "How alike it is to each average face"
 MEAN_FACES = {"normal": "Without rosacea", "rosacea": "With rosacea", "lookalike": "Acne or a rash"}
 NO_MEAN_FACE = "Left out to protect privacy"
 THIS_FACE = "The face, lined up"
-MAP_KEY = "Stripes look like rosacea. Dots do not."
+MAP_KEY = "The striped areas look most like rosacea."
+MARKER = "This face"
 CLOSEST = "Closest"
 ILLUSTRATION = "(illustration)"
 
@@ -325,7 +327,7 @@ SHEET = {
     "unanswered": "Not answered",
     "absent": "Not reported:",
     "criteria": (
-        "These match the 2017 National Rosacea Society criteria: "
+        "If confirmed, these meet the 2017 National Rosacea Society criteria: "
         "one diagnostic feature, or two major ones."
     ),
     "tried": "Tried",

@@ -35,6 +35,7 @@ for (const [kind, told, expected] of [
   ["rash", "", "rash"],
   ["normal, nearest to a rash", "", "rash"],
   ["held, nearest to a rash", "", "unclear"],
+  ["rash", "redness since:weeks", "criteria"],
   ["normal", "redness", "criteria"],
   ["none", "thickened", "criteria"],
   ["none", "flushing stinging", "some_signs"],

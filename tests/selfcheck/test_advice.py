@@ -33,6 +33,7 @@ def test_every_answer_that_calls_for_advice_has_a_rule():
         "since:unsure",
         "often:unsure",
         "bothers:not",
+        "bothers:unsure",
         "tried_skin_care",
         "outcome:unusable",
     }

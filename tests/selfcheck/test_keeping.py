@@ -77,6 +77,17 @@ def test_the_last_of_two_quick_photos_wins(url, visit, red, clear):
     assert rules(page) == ["normal"]
 
 
+def test_a_photo_that_is_refused_leaves_the_earlier_result_in_reach(url, visit, red):
+    page = visit(url)
+    check(page, red, RED)
+    for _ in range(2):
+        give(page, b"no photo")
+        expect_outcome(page, "unusable")
+    page.reload()
+    press(page, wording.EARLIER_PHOTO)
+    expect_outcome(page, RED)
+
+
 def test_remove_can_be_undone_and_gives_a_fresh_start(url, visit, red, clear):
     page = visit(url)
     check(page, red, RED)
@@ -85,6 +96,8 @@ def test_remove_can_be_undone_and_gives_a_fresh_start(url, visit, red, clear):
     page.get_by_label(questions.TRIED_OTHER).fill("honey")
     show(page, "result")
     press(page, wording.REMOVE_ALL)
+    page.go_back()
+    page.go_forward()
     press(page, wording.UNDO)
     expect(deadline(page)).to_have_text(advice.TODAY)
     expect_outcome(page, RED)

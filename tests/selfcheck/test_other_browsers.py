@@ -13,7 +13,7 @@ from selenium.common import StaleElementReferenceException
 from selenium.webdriver.support.wait import WebDriverWait
 
 import rosacea
-from rosacea.selfcheck import diary, wording
+from rosacea.selfcheck import advice, diary, wording
 from tests.makers import grainy, in_space, oriented, resized, saved
 from tests.needs import need
 from tests.selfcheck.test_diary import ENTRIES
@@ -81,7 +81,7 @@ def test_a_whole_visit(driver, url, red, tmp_path):
     find("[data-tab=about_rosacea]").click()
     driver.back()
     driver.refresh()
-    assert find("[data-rule=eye_pain] .deadline").text == "Get medical care today"
+    WebDriverWait(driver, 60).until(lambda _: texts("[data-rule] .deadline") == [advice.TODAY])
     find(".brand").click()
     find("[data-action=camera]").click()
     find("#camera .hint p")

@@ -186,7 +186,7 @@ def test_symptoms_outweigh_a_normal_photo_and_only_the_earliest_deadline_shows(u
     tick(page, "eyes", "joints", "eye_pain")
     assert rules(page) == ["eye_pain", "joints", "criteria", "eyes"]
     expect(deadline(page)).to_have_text(advice.TODAY)
-    assert not re.search("few weeks|this week", page.inner_text("main"))
+    assert not re.search("few weeks|this week|sunscreen", page.inner_text("main"))
 
 
 @pytest.mark.parametrize("name", questions.URGENT)

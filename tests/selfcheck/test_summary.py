@@ -28,7 +28,7 @@ def test_it_holds_every_answer_in_a_doctors_words(url, visit, red):
     page.get_by_label("More than a year").check()
     found = rows(page)
     assert re.match(
-        r"Flushing Telangiectasia These match .* Not reported: Persistent", found.pop("Signs")
+        r"Flushing Telangiectasia If confirmed, .* Not reported: Persistent", found.pop("Signs")
     )
     assert re.match(
         r"Pattern resembles rosacea\..* \d+ of \d+ photos of rosacea;", found.pop("Photo")

@@ -36,7 +36,7 @@ export function ofPhoto(photo) {
 }
 
 // The facts of the photo and the answers together, with the advice that follows from them.
-export function ofVisit({ photo, answers, passed }) {
+export function ofVisit({ photo, earlier, answers, passed }) {
   const shown = ofPhoto(photo);
   const told = Object.entries(answers).filter(([name]) => name !== "with_photo");
   const given = told.flatMap(([name, value]) =>
@@ -52,6 +52,8 @@ export function ofVisit({ photo, answers, passed }) {
     advise(new Set(given))[0] !== "nothing" && "advised",
     ...groups.map((group) => `any:${group}`),
     ...passed.map((screen) => `passed:${screen}`),
+    earlier && "earlier",
+    settings.today.includes(rules[0]) && "today",
     `first:${rules[0]}`,
     ...rules.map((rule) => `rule:${rule}`),
   ];

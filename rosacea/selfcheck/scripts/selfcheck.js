@@ -45,7 +45,7 @@ export function render() {
 views.before((asked, { dataset }) => {
   const name = asked === "result" && !visit.photo ? "check" : asked;
   screen = { name, step: name === "result" ? "photo" : dataset.step };
-  if (name !== "check") clearNotices();
+  if (name !== "check" && !removed) clearNotices();
   if (name === "example" && !example) showExample(exampleName);
   if (dataset.under === "check" && name !== "example") visit.place = name;
   render();
@@ -87,8 +87,14 @@ export function resume() {
 
 function check(read, picture) {
   own?.cancel();
+  clearNotices();
   delete visit.answers.with_photo;
-  own = new Check(read, render);
+  // A result stays in reach until the new photo has one.
+  if (visit.photo?.result?.similarity) visit.earlier = visit.photo;
+  own = new Check(read, ({ result }) => {
+    if (result?.similarity) visit.earlier = null;
+    render();
+  });
   visit.photo = Object.assign(own.photo, { picture });
   own.run();
   views.go("result");
@@ -123,6 +129,14 @@ export const actions = {
     else check(() => fileOf(picture), picture);
     $("result").focus();
   },
+  earlier_photo() {
+    own?.cancel();
+    own = null;
+    visit.photo = visit.earlier;
+    visit.earlier = null;
+    render();
+    $("result").focus();
+  },
   example({ value }) {
     showExample(value);
     views.go("example");
@@ -144,8 +158,8 @@ export const actions = {
     }, 1000 * settings.undoSeconds);
   },
   undo() {
-    const { answers, passed, photo, place } = removed;
-    Object.assign(visit, { answers, passed, photo });
+    const { answers, passed, photo, earlier, place } = removed;
+    Object.assign(visit, { answers, passed, photo, earlier });
     if (photo && photo.status !== "done") photo.status = "interrupted";
     clearNotices();
     views.go(place);
@@ -179,6 +193,7 @@ document.addEventListener("input", ({ target }) => {
   const value = target.type === "checkbox" ? target.checked : target.value;
   if (value) visit.answers[name] = value;
   else delete visit.answers[name];
+  clearNotices();
   render();
   target.closest(".question")?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
 });

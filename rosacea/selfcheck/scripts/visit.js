@@ -4,7 +4,7 @@ import { settings } from "settings";
 
 const key = `rosacea visit ${location.pathname}`;
 // `passed` lists the questions that were answered, and `place` is the check's last view.
-const noCheck = () => ({ answers: {}, passed: [], photo: null, picking: false, place: "check" });
+const noCheck = () => ({ answers: {}, passed: [], photo: null, earlier: null, picking: false, place: "check" });
 // `drafts` are days of the diary that are not saved yet.
 const fresh = () => ({ ...noCheck(), drafts: {} });
 
@@ -38,6 +38,7 @@ function restored() {
     if (saved?.photo && (saved.photo.status !== "done" || saved.photo.model !== settings.model)) {
       saved.photo = { status: "interrupted", picture: saved.photo.picture };
     }
+    if (saved?.earlier && saved.earlier.model !== settings.model) saved.earlier = null;
     return saved;
   } catch {
     return null;
