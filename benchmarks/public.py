@@ -1,6 +1,11 @@
 """The exported site on a slow link, and the diary. Chromium shares the machine with the host."""
 
 import json
+import os
+import subprocess
+import sys
+from datetime import date, timedelta
+from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Browser
@@ -9,16 +14,10 @@ from benchmarks.harness import Bench, command, once, saved, say
 from benchmarks.pages import first_visit, throttle, timed
 from rosacea.evaluation.metrics import proportion
 from rosacea.photos import encoding
+from rosacea.selfcheck import diary
 from tests import serving
-from tests.selfcheck.diaries import named, simulated
 
-DIARIES = 2000
-KINDS: dict[str, dict] = {
-    "flares of 1 to 3 days": {},
-    "the same, a day after the trigger": {"delay": 1},
-    "flares of 2 to 4 days": {"lengths": (2, 4)},
-    "triggers that come in spells": {"spells": True},
-}
+DIARIES = 1000
 
 
 def site(bench: Bench) -> None:
@@ -44,46 +43,64 @@ def site(bench: Bench) -> None:
 
 
 def _diary(bench: Bench, browser: Browser, url: str, days: int) -> None:
-    entries = simulated(np.random.default_rng(0), True, days)
-    picture = encoding.data_uri(np.asarray(bench.selfie(0.75)))
-    for entry in entries[::2]:
-        entry["photo"] = {"picture": picture, "frame": {"x": 0.5, "y": 0.5, "zoom": 1, "turn": 0}}
+    """With a photo on every day."""
+    random, picture = np.random.default_rng(0), encoding.data_uri(np.asarray(bench.selfie(0.75)))
+    entries = [
+        {
+            "date": str(date.today() - timedelta(day + 1)),
+            "skin": int(random.integers(4)),
+            "eyes": 0,
+            "triggers": [name for name in diary.TRIGGERS if random.random() < 0.25],
+            "treatment": f"Cream {day // 100}",
+            "photo": {"picture": picture, "frame": {"x": 0.5, "y": 0.4, "zoom": 1, "turn": 0}},
+        }
+        for day in range(days)
+    ]
     backup = bench.scratch / "backup.json"
     backup.write_text(json.dumps({"format": "rosacea-diary", "version": 1, "entries": entries}))
+    name = f"diary of {days} days, {backup.stat().st_size / 1e6:.0f} MB"
     with browser.new_page() as page:
+        page.set_default_timeout(120_000)
         page.goto(f"{url}#diary")
-        page.wait_for_function("() => document.body.dataset.ready === ''")
+        page.wait_for_function("() => navigator.serviceWorker.controller")
 
-        def restore() -> None:
-            page.set_input_files("#diary-backup", backup)
+        def restore(file: Path) -> None:
+            page.set_input_files("#diary-backup", file)
+            page.locator("[data-notice=restored]").wait_for()
             page.get_by_role("button", name="Close").click()
 
-        restoring = once(restore)
-        tap = timed(page, "click", "true", page.get_by_label("Bad flare").check)
-        is_saved = "document.querySelector('#entry [role=status] strong')"
-        saving = timed(page, "click", is_saved, page.get_by_role("button", name="Save this").click)
+        def back_up() -> None:
+            with page.expect_download() as download:
+                page.get_by_role("button", name=diary.BACKUP).click()
+            download.value.path()
+
+        say(name, f"restore {once(lambda: restore(backup)):.1f} s, back up {once(back_up):.1f} s")
+        page.goto("about:blank")
+        page.goto(url, wait_until="commit")
+        is_open = "() => document.getElementById('entry') && performance.now()"
         say(
-            f"diary of {days} days, {backup.stat().st_size / 1e6:.0f} MB",
-            f"restore {restoring:.2f} s, a tap {tap:.3f} s, save {saving:.2f} s",
+            f"{name}: opens on today", f"{page.wait_for_function(is_open).json_value() / 1e3:.2f} s"
         )
+        page.wait_for_function("() => document.body.dataset.ready === ''")
+        is_saved = "document.querySelector('.saved svg')"
+        taps = [
+            timed(page, "input", is_saved, page.get_by_label(each, exact=True).check)
+            for each in diary.SKIN
+        ]
+        say(f"{name}: a tap is stored", f"{np.median(taps):.3f} s")
+        for tab, shown in (
+            ("Patterns", "#patterns"),
+            ("Photos", ".album :last-child img[src^=data]"),
+        ):
+            act = page.get_by_role("link", name=tab).click
+            say(
+                f"{name}: {tab}",
+                f"{timed(page, 'click', f'document.querySelector({shown!r})', act):.2f} s",
+            )
 
 
 def triggers(bench: Bench) -> None:
-    def share(found: np.ndarray) -> str:
-        estimate = proportion(int(found.sum()), len(found))
-        return estimate.percent() if estimate else ""
-
-    random = np.random.default_rng(15)
-    with serving.serving(serving.HOSTED, bench.scratch) as server, serving.chromium() as browser:
-        page = browser.new_page()
-        page.goto(server.url)
-        for name, kind in KINDS.items():
-            planted, none = (
-                named(page, [simulated(random, each, **kind) for _ in range(DIARIES)])
-                for each in (True, False)
-            )
-            say(
-                name,
-                f"named {share(planted[:, 0])}; another {share(planted[:, 1:].any(axis=1))}; "
-                f"any, with none planted {share(none.any(axis=1))}",
-            )
+    program = ["node", str(Path(__file__).with_name("triggers.js")), str(DIARIES), "15"]
+    rows = subprocess.check_output(program, env=os.environ | {"PYTHON": sys.executable})
+    for name, count, total in map(json.loads, rows.splitlines()):
+        say(name, estimate.percent() if (estimate := proportion(count, total)) else "")

@@ -1,7 +1,8 @@
 """The one table of rules that turns a photo and answers into advice. scripts/advice.js applies it.
 
 A rule is about facts: a ticked box by its name, a choice as `name:value`, and the photo as
-`outcome:...`, with `rash` where it is nearest to a further class.
+`outcome:...`, with `rash` where it is nearest to a further class. The diary gives some
+of the same facts, and `bad_weeks` and `past_eye_pain` (scripts/diary_counts.js).
 """
 
 from itertools import combinations
@@ -54,6 +55,20 @@ RULES = (
         ["joints"],
         THIS_WEEK,
         "A rash with sore joints or deep tiredness may have another cause. A doctor can check.",
+    ),
+    Rule(
+        "past_eye_pain",
+        ["past_eye_pain"],
+        SOON,
+        "You noted eye pain lately. Tell a doctor, even if it has gone. "
+        "If it comes back, get care the same day.",
+    ),
+    Rule(
+        "bad_weeks",
+        ["bad_weeks"],
+        SOON,
+        "Your skin has flared on most days for weeks. That is hard, and a doctor can help. "
+        "Take your diary's summary with you.",
     ),
     Rule(
         "criteria",
@@ -165,3 +180,5 @@ RULES = (
     ),
 )
 """The most pressing come first. Only the first deadline is shown."""
+OF_THE_DIARY = ("eye_pain", "past_eye_pain", "bad_weeks", "steroid", "eyes")
+"""The rules that the diary's facts can call for."""

@@ -3,10 +3,9 @@
 from typing import Any
 
 TITLE = "My skin diary"
-INTRO = (
-    "Note how your skin is each day, and what may have set it off. It takes about 20 seconds. "
-    "After a few weeks, you have a chart to show a doctor."
-)
+INTRO = "Ten seconds a day. After a few weeks, it helps you answer two questions."
+GAINS = {"sun": "What sets my skin off?", "drop": "Is my treatment working?"}
+"""By icon."""
 ONLY_HERE = "The diary and its photos stay on this device. They are never sent anywhere."
 OTHERS_CAN_SEE = "Anyone who uses this browser can read it."
 CAN_BE_CLEARED = (
@@ -23,10 +22,25 @@ TURN_ON, INVITE = "Turn on the diary", "Keep a diary of your skin"
 INVITE_TEXT = "Find out what sets your skin off."
 START, START_WITH_PHOTO = "Open the diary", "Start the diary with this photo"
 
-DAY = "Day"
-SKIN_QUESTION, EYES_QUESTION = "How is your skin?", "How are your eyes?"
-SKIN = ("Calm", "A bit red", "Flare", "Bad flare")
-EYES = ("Fine", "Dry or sore", "Painful")
+TABS = {
+    "diary": "Today",
+    "diary_calendar": "Calendar",
+    "diary_patterns": "Patterns",
+    "diary_photos": "Photos",
+}
+SAVED, DONE = "Saved", "Done"
+PAST_DAY = "You are changing an earlier day."
+
+SKIN_QUESTION = "How is your skin?"
+SKIN = ("Calm", "Mild", "Flare", "Bad flare")
+SYMPTOMS_QUESTION = "What did you notice?"
+SYMPTOMS = {
+    "flushing": "Flushing or warmth",
+    "bumps": "Bumps",
+    "burning": "Burning",
+    "dry_eyes": "Dry eyes",
+    "eye_pain": "Eye pain",
+}
 TRIGGERS_QUESTION = "Did you have any of these?"
 TRIGGERS = {
     "sun": "Sun",
@@ -38,102 +52,166 @@ TRIGGERS = {
     "spice": "Spicy food",
     "hot_drink": "Hot drinks",
 }
-TREATMENT = "Treatment, if any"
+YOUR_OWN, YOUR_TRIGGERS = "Your own", "Your triggers"
+TRIGGERS_HELP = "Change a name, or hide one that you do not need. What you noted is kept."
+NEW_TRIGGER, ADD, NAME, SHOWN = "Add a trigger of your own", "Add", "Name", "Show"
+NOTE, TYPED = "A note, if you like", "Treatment, as you typed it:"
 TAKE_PHOTO, PICK_PHOTO, DROP_PHOTO = "Take a photo", "Pick a photo", "Take the photo out"
-LINE_UP = "Line up the face"
-GHOST = "Your last photo shows faintly on top."
-MOVES = {"zoom": "Size", "x": "Left and right", "y": "Up and down", "turn": "Tilt"}
 PHOTO = "Diary photo"
-SAVE, UNSAVED, SAVED = "Save this day", "Not saved yet.", "This day is saved."
-DRAFTS = "Not saved yet:"
 DELETE = "Delete this day"
 
+TREATMENTS, NEW_TREATMENT = "Your treatments", "Add a treatment"
+TREATMENT_NAME, STARTED, STOPPED = "Cream, tablet or other treatment", "Started", "Stopped"
+IS_STEROID, DELETE_TREATMENT = "It is a steroid cream", "Delete this treatment"
+STILL_ON = "Leave the second date empty while you still use it."
+SINCE_DATE, WEEK = "Since {date}", "week {number}"
+BEFORE, SINCE, DURING = "Before", "Since", "While on it"
+FLARE_DAYS = "Flare days"
+NO_TREATMENTS = "Add a treatment to see your flare days before it and since."
+COME_AND_GO = (
+    "Flares also come and go by themselves, so this cannot show what a treatment did. "
+    "Many treatments take weeks to work. Talk to your doctor before you change anything."
+)
+
+EARLIER, LATER = "Earlier", "Later"
+MISSED, CALENDAR_HELP = "Not noted", "Tap a day to fill it in or change it."
+COUNTS = "Days noted: {noted}. Flare days: {flares}."
+
+FINDINGS = {
+    "flare:0": "Flares came more often on days with “{trigger}”",
+    "flare:1": "Flares came more often on the day after “{trigger}”",
+    "mild:0": "Your skin was calm less often on days with “{trigger}”",
+    "mild:1": "Your skin was calm less often on the day after “{trigger}”",
+}
+"""By what was counted, and the delay in days."""
+COUNTED = {"flare": "Flare days", "mild": "Days that were not calm"}
+FIRM, WATCH = "A clear pattern", "Worth watching: this could still be chance"
+WITH, WITHOUT = "With it", "Without it"
+OF, NO_DAYS = "{count} of {total}", "Not noted"
+TOO_FEW = "Keep going. A trigger needs at least 4 days with it, and 4 without."
+NO_PATTERN = "Nothing stands out from chance yet."
+NOT_A_CAUSE = "This shows what came together, not what caused it."
+ALL_TRIGGERS = "Flare days for each trigger"
+
+NO_PHOTOS = "Add a photo to any day. With two, you can compare them here."
+MODES = {"side": "Side by side", "slider": "Slider"}
+HOW_SHOWN, SLIDE = "How to show them", "Slide between the photos"
+PICK_TWO = "Tap a photo to compare it."
+LIGHT = "Light and cameras change how red a face looks."
+LINE_UP = "Line up"
+LINE_UP_HELP = (
+    "Drag and pinch until the face fills the outline. Another photo shows faintly on top."
+)
+MOVES = {"zoom": "Size", "x": "Left and right", "y": "Up and down", "turn": "Tilt"}
+
+SHEET_TITLE = "Skin diary: summary for a doctor"
+PERIOD = "Period"
+PERIODS = {"28": "4 weeks", "84": "12 weeks", "365": "A year", "all": "Everything"}
+SHEET_NOTE = "Self-reported. Every count is from the period above. It is not a diagnosis."
+SHEET = {
+    "skin": "Skin, day by day",
+    "symptoms": "Days with each symptom",
+    "treatments": "Treatments",
+    "none": "None reported",
+    "triggers": "Triggers",
+    "steroid": "Topical steroid on the face",
+}
+CHART = "A bar for each day. The taller it is, the worse the skin."
+WITH_PHOTOS = "Put two photos in the summary"
+
+KEEPING = "Backup and settings"
+BACKUP, RESTORE, CSV = "Save a backup", "Restore a backup", "Save the days as a table (CSV)"
+LAST_BACKUP, NO_BACKUP = "Last backup: {date}", "No backup yet"
+BACKUP_DUE = "It is time for a backup, in case this browser clears your diary."
+BACKUP_NOTE = "The backup is one file with every day and photo. Anyone who has it can read it."
+REMIND, REMIND_AT = "Add a daily reminder to my calendar", "Remind me at"
+ERASE = "Erase everything"
+
+TROUBLES = {
+    "unopened": (
+        "The diary could not be opened just now. Nothing was erased. "
+        "If this goes on, check that this browser allows site data."
+    ),
+    "blocked": "Your last changes are not saved yet: this browser would not store them.",
+    "full": "Your last changes are not saved yet: there is no room on this device.",
+}
+RESCUE = "Save a backup with these changes"
 NOTICES = {
-    "no_skin": "First choose how your skin is.",
     "blocked": (
-        "This browser will not let the diary be stored, so nothing was saved. "
-        "Allow site data, or leave the private window."
+        "This browser would not store the diary, so nothing was changed. "
+        "Try again, or check that it allows site data."
     ),
-    "full": (
-        "There is no room on this device, so nothing was saved. "
-        "Take the photo out or free some space, and try again."
-    ),
-    "changed": "This day was changed in another tab. Save again to put this in its place.",
+    "full": "There is no room on this device, so nothing was changed.",
     "no_photo": "This browser cannot open that photo. Use a JPEG, or take a new one.",
     "has_photo": "Today has a photo already, so we kept that one. Take it out to use another.",
+    "dates": "A treatment cannot stop before it starts. The date was not changed.",
+    "reading": "Checking the backup…",
     "not_a_backup": "That file is not a diary backup, or it is damaged. Nothing was changed.",
+    "too_large": "That file is over 500 MB, which is too large to restore. Nothing was changed.",
     "damaged": "That backup is damaged. Nothing was changed. Try another copy of it.",
     "newer": "That backup is from a newer version of this page. Nothing was changed.",
     "restored": "The backup is restored.",
     "erased": "Everything is erased from this device.",
 }
-RESCUE = "Save a backup with this day in it"
 QUESTIONS = {
-    "delete": ("Delete this day and its photo?", "Yes, delete it"),
+    "delete": ("Delete all that you noted on {which}?", {"yes": "Yes, delete it"}),
     "erase": (
         "Erase the diary, its photos and your self-check? It cannot be undone.",
-        "Yes, erase everything",
+        {"yes": "Yes, erase everything"},
+    ),
+    "future": (
+        "The backup has days that have not come yet: {which}. Check this device's date. "
+        "If you restore them, they count only once they have come.",
+        {"all": "Restore them too", "past": "Leave them out"},
     ),
     "merge": (
-        "Some days differ between the backup and this device. Which should stay?",
-        "Those in the backup",
+        "These differ between the backup and this device: {which}. Which should stay?",
+        {"mine": "Those on this device", "theirs": "Those in the backup"},
     ),
 }
-KEEP_MINE, CANCEL = "Those on this device", "Cancel"
+"""Each question, with its answers by name."""
+CANCEL = "Cancel"
 
-WEEKS = "Your weeks"
-CHART = "A bar for each day. The taller it is, the worse the skin."
-KEY = "A dot is a day with sore eyes. A number is the start of a treatment."
-EARLIER, LATER = "Earlier", "Later"
-LIST = "See each day"
-SKIN_WAS, EYES_WERE = "Skin:", "Eyes:"
-COUNTS = "Days noted: {noted}. Flare days: {flares}. Days with sore eyes: {sore}."
-
-PATTERNS = "Triggers and flare days"
-COLUMNS = ("Trigger", "Flare days with it", "Flare days without it")
-OF = "{count} of {total}"
-TOO_FEW = "Too few days to tell"
-FOUND = {
-    "same_day": "Flares came more often on these days.",
-    "next_day": "Flares came more often on the day after: {count} of {total}.",
-}
-NO_PATTERN = "Nothing stands out from chance yet."
-NOT_A_CAUSE = "This shows what came together, not what caused a flare. Talk it over with a doctor."
-
-COMPARE = "Two photos side by side"
-FIRST, SECOND = "First photo", "Second photo"
-LIGHT = "Light and cameras change how red a face looks."
-
-SHEET_TITLE = "My skin diary: notes for my doctor"
-SHEET_INTRO = "One page with your last 12 weeks."
-SHEET_NOTE = "The person noted all of this. It is not a diagnosis."
-ALL_DAYS = "These counts use every day in the diary."
-WITH_PHOTOS = "Put these two photos in the summary"
-
-KEEPING = "Keep it safe"
-BACKUP, RESTORE = "Save a backup", "Restore a backup"
-BACKUP_NOTE = "The backup is one file with every day and photo. Anyone who has it can read it."
-REMIND, REMIND_AT = "Add a daily reminder to my calendar", "Remind me at"
-ERASE = "Erase everything"
+_STEROIDS = (
+    r"(?<!non.|non|nicht.|no )e?steroid|[ck]orti[scz]|(meth?ason|clobetas|mometason|triamcinolon|"
+    r"fluticason|fluocino|desonid|prednicarb|methylprednisolon|eumovate|betnovate|dermovate|"
+    r"elocon|advantan|locoid|daktacort|fucibet)"
+)
 
 
 def rules() -> dict[str, Any]:
-    """What the script reads."""
+    """What the script reads. docs/site.md gives the method behind the findings."""
     return {
-        "backup": {"format": "rosacea-diary", "version": 1},
+        "backup": {"format": "rosacea-diary", "version": 2},
         "largestBackup": 500 * 2**20,
-        "levels": {"skin": len(SKIN), "eyes": len(EYES)},
-        "flareFrom": SKIN.index("Flare"),
+        # A backup is due once this many days were noted after the last one.
+        "backupDays": 14,
+        "levels": len(SKIN),
+        # The least level of skin that each kind of finding counts.
+        "counted": {"flare": SKIN.index("Flare"), "mild": SKIN.index("Mild")},
+        "symptoms": list(SYMPTOMS),
         "triggers": list(TRIGGERS),
-        # With fewer days with a trigger, or without it, there are too few to tell.
+        # A trigger is tested once there are this many days with it, and as many without.
         "fewestDays": 4,
-        # The chance of naming any trigger falsely that each pattern may spend, and its delay in
-        # days. It is shared among the triggers that have enough days. docs/site.md has the method.
-        "patterns": {"same_day": [0.09, 0], "next_day": [0.02, 1]},
-        "chartDays": 42,
-        "sheetDays": 84,
-        "sheetTreatments": 8,
+        # The p-value that a finding needs, which is shared among the triggers that are tested. It
+        # shrinks once the diary is longer than `youngDays`, since people keep looking.
+        "limits": {"firm": 0.003, "watch": 0.1},
+        "youngDays": 56,
+        # Each delay in days, and its share of those limits.
+        "delays": [[0, 1], [1, 0.4]],
+        # Days are compared within stretches this long, so that a season does not pass for a cause.
+        "stretchDays": 56,
+        # The days before a treatment that are set beside it.
+        "beforeDays": 84,
+        # The diary's facts for advice.py come from its last `days`, if it was used `within` days.
+        "lately": {"days": 28, "within": 60, "flares": 8, "flareSpan": 14, "dryEyes": 7},
+        "steroids": _STEROIDS,
+        # In a diary of format 1, a treatment had stopped if this many entries in a row lack it.
+        "stoppedAfter": 8,
+        "pastDayMinutes": 10,
+        "galleryPage": 12,
         "photoSide": 1000,
+        "frameLimits": {"zoom": (0.5, 10), "x": (0, 1), "y": (0, 1), "turn": (-45, 45)},
         # The top of the forehead, the chin, and the outer corners of the eyes.
         "landmarks": [10, 152, 33, 263],
         "faceShare": 0.78,

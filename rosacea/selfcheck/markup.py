@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from rosacea.core.results import DOUBTS, Outcome, Reason
 from rosacea.photos import encoding
-from rosacea.selfcheck import advice, colours, languages
+from rosacea.selfcheck import advice, colours, diary, languages
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -38,6 +38,7 @@ def environment(code: str = languages.SOURCE) -> jinja2.Environment:
         Outcome=Outcome,
         Reason=Reason,
         held=DOUBTS,
+        frame_limits=diary.rules()["frameLimits"],
         asset=asset,
         icon=icon,
     )

@@ -82,7 +82,8 @@ def render(
         model_card=markup.from_markdown(sealing.metadata(content)["model_card"], links=False),
         notices="" if on_server else "\n".join(f.read_text(encoding="utf-8") for f in licences),
         settings={
-            **settings.of_model(card),
+            "classes": card.classes,
+            "regions": card.regions,
             **settings.fixed(),
             "model": hashlib.sha256(content).hexdigest()[:12],
             "parts": parts,
@@ -100,6 +101,11 @@ def script(name: str) -> str:
     return (SCRIPTS / f"{name}.js").read_text(encoding="utf-8")
 
 
+def _lean(code: str) -> str:
+    """Without its indents and its lines of comment, which a visitor would wait for."""
+    return re.sub(r"^ *(//.*\n)?", "", code, flags=re.M)
+
+
 def _import_map(**roles: str) -> str:
     """Each module as a data address, so that the page is one request and needs no build step.
 
@@ -108,7 +114,7 @@ def _import_map(**roles: str) -> str:
     plain = {file.stem: file.stem for file in sorted(SCRIPTS.glob("*.js"))}
     names = {name: name for name in plain if name.split("_")[0] not in (*roles, "worker")} | roles
     imports = {
-        name: "data:text/javascript," + quote(script(file), safe=" ()[]{}=,;:.'$&|!*+/`")
+        name: "data:text/javascript," + quote(_lean(script(file)), safe=" ()[]{}=,;:.'$&|!*+/`")
         for name, file in names.items()
     }
     return json.dumps({"imports": imports})

@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 from rosacea.core.results import DOUBTS, Outcome, Reason
-from rosacea.modelfile.card import Card
 from rosacea.photos import decoding, opening
 from rosacea.selfcheck import advice, diary, questions, wording
 
@@ -65,15 +64,4 @@ def fixed() -> dict[str, Any]:
         "silenceSeconds": 45,
         "stallSeconds": 10,
         "undoSeconds": 20,
-    }
-
-
-def of_model(card: Card) -> dict[str, Any]:
-    return {
-        "classes": card.classes,
-        "regions": card.regions,
-        "meanFaces": {
-            f"mean-{name}": f"data:image/jpeg;base64,{face}"
-            for name, face in card.mean_faces.items()
-        },
     }

@@ -316,7 +316,6 @@ DOCTOR_OFFERS = (
 SUMMARY = "Summary for your doctor"
 SUMMARY_INTRO = "One page, in a doctor's words. Show it on your phone, or print it."
 WITH_PHOTO = "Put my photo in the summary"
-SEE_SUMMARY = "See the summary"
 PRINT, SAVE, SHARE_FILE = "Print", "Save as a file", "Share"
 SHEET = {
     "title": "Facial skin self-check",

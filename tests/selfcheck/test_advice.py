@@ -28,6 +28,7 @@ def test_every_answer_that_calls_for_advice_has_a_rule():
     }
     photos = {"rash", *(f"outcome:{each}" for each in Outcome)}
     facts = {*questions.URGENT, *questions.SIGNS, *questions.TRIED, *choices, *photos}
+    facts |= {"bad_weeks", "past_eye_pain"}
     used = {fact for rule in advice.RULES for each in rule.any_of for fact in each.split()}
     assert facts ^ used == {
         "since:unsure",

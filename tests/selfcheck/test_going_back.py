@@ -9,7 +9,7 @@ from playwright.sync_api import Error, expect
 from rosacea.selfcheck import diary, wording
 from tests import serving
 from tests.makers import saved
-from tests.selfcheck.test_diary import choose, save
+from tests.selfcheck.noting import choose
 from tests.selfcheck.using import (
     CLEAR,
     RED,
@@ -116,15 +116,13 @@ def test_a_check_goes_on_if_nothing_has_changed(hosted, visit, red):
 @pytest.mark.parametrize("erased", [False, True])
 def test_the_diary_is_as_it_was_last_left(erased, hosted, visit):
     page = visit(f"{hosted.url}#diary", script=WATCH)
-    page.on("dialog", lambda leaving: leaving.accept())
     press(page, diary.TURN_ON)
     choose(page, "Calm")
     come_again(page)
     follow(page, "Diary")
-    choose(page, "Flare")
-    save(page)
-    choose(page, "Sun")
+    choose(page, "Flare", "Sun")
     if erased:
+        follow(page, diary.KEEPING)
         press(page, diary.ERASE)
         press(page, "Yes, erase everything")
         expect(page.locator("[data-notice=erased]")).to_be_visible()
@@ -133,8 +131,6 @@ def test_the_diary_is_as_it_was_last_left(erased, hosted, visit):
         expect(page.get_by_role("button", name=diary.TURN_ON)).to_be_visible()
         assert page.evaluate("indexedDB.databases()") == []
         press(page, diary.TURN_ON)
-    else:
-        expect(page.locator("#weeks")).to_contain_text("Days noted: 1. Flare days: 1.")
     expect(page.locator("#entry label:has(:checked)")).to_have_text(
         [] if erased else ["Flare", "Sun"]
     )

@@ -161,7 +161,8 @@ def test_going_back_closes_the_camera_or_a_question(url, visit):
     page = visit(url)
     page.get_by_role("link", name="Diary", exact=True).click()
     press(page, "Turn on the diary")
-    for opener in ("Take a photo", "Erase everything"):
+    page.get_by_label("Calm").check()
+    for opener in ("Take a photo", "Delete this day"):
         press(page, opener)
         expect(page.locator("dialog[open]")).to_be_visible()
         page.go_back()

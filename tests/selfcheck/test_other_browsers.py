@@ -1,6 +1,5 @@
 """The page in Firefox, and in WebKitGTK, which is the nearest to Safari that runs on Linux."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -13,10 +12,12 @@ from selenium.common import StaleElementReferenceException
 from selenium.webdriver.support.wait import WebDriverWait
 
 import rosacea
-from rosacea.selfcheck import advice, diary, wording
+from rosacea.photos import encoding
+from rosacea.selfcheck import advice, wording
 from tests.makers import grainy, in_space, oriented, resized, saved
 from tests.needs import need
-from tests.selfcheck.test_diary import ENTRIES
+from tests.selfcheck.noting import ENTRIES
+from tests.selfcheck.test_diary_keeping import PLANT, STORE_1, format_1
 
 
 def program(name):
@@ -90,23 +91,28 @@ def test_a_whole_visit(driver, url, red, tmp_path):
     find("#result [data-action=remove]").click()
     assert find("#notices span").text == wording.REMOVED
 
-    find("nav [href='#diary']").click()
-    find("[data-action=turn_on]").click()
-    find("[name=skin][value='2']").click()
-    find("#diary-photo").send_keys(str(file))
-    find(".lining img")
-    find("[data-action=save_day]").click()
-    find("#two-photos")
+    driver.execute_async_script(f"({PLANT})(arguments[0]).then(arguments[1])", STORE_1)
+    find("[data-tab=diary]").click()
     driver.refresh()
-    assert find("#two-photos img").get_property("naturalHeight") == 1000
+    find("[name=skin][value='2']").click()
+    driver.execute_script("document.getElementById('diary-photo').hidden = false")
+    find("#diary-photo").send_keys(str(file))
+    find(".own-photo img")
+    find(".saved svg")
+    driver.refresh()
+    picture = find(".own-photo img[src^=data]").get_attribute("src")
+    assert len(encoding.from_base64(picture.split(",")[1])) == 1000
     assert find("[name=skin][value='2']").is_selected()
+    find("[href='#diary_photos']").click()
+    WebDriverWait(driver, 60).until(lambda _: len(texts(".album img[src^=data]")) == 3)
     # This browser's own JPEG passes the checks on a backup that has no checksum.
-    photo = ENTRIES[0]["photo"] | {"picture": find("#two-photos img").get_attribute("src")}
-    backup = diary.rules()["backup"] | {"entries": [ENTRIES[0] | {"photo": photo}]}
-    (tmp_path / "diary.json").write_text(json.dumps(backup))
+    photo = ENTRIES[0]["photo"] | {"picture": picture}
+    (tmp_path / "diary.json").write_bytes(format_1([ENTRIES[0] | {"photo": photo}]))
+    driver.execute_script("document.getElementById('diary-backup').hidden = false")
     find("#diary-backup").send_keys(str(tmp_path / "diary.json"))
-    assert find("[data-notice]").get_attribute("data-notice") == "restored"
-    find("[data-action=dismiss]").click()
-    find("[data-action=ask][value=erase]").click()
-    find("[data-action=agree]").click()
+    find("[data-notice=restored]")
+    find("[data-action=reply]").click()
+    find("[href='#diary_keeping']").click()
+    find("[data-action=erase]").click()
+    find("[data-action=reply][value=yes]").click()
     find("[data-notice=erased]")

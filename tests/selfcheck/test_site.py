@@ -12,6 +12,7 @@ from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.selfcheck import branding, colours, diary, wording
 from tests import serving
 from tests.makers import noise, saved, write_files
+from tests.selfcheck.noting import choose
 from tests.selfcheck.using import RED, check, expect_outcome, follow, press, show, summary, tick
 from tests.serving import static_host
 
@@ -42,8 +43,7 @@ def test_it_installs_opens_offline_and_updates_without_touching_the_diary(
     with static_host(tmp_path / "www") as address:
         page = visit(f"{address}/deep/path/#diary")
         press(page, diary.TURN_ON)
-        page.get_by_label("Flare", exact=True).check()
-        press(page, diary.SAVE)
+        choose(page, "Flare")
         is_kept_offline(page)
         manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
         assert (manifest["errors"], json.loads(manifest["data"])["display"]) == ([], "standalone")

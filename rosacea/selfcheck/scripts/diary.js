@@ -1,128 +1,94 @@
-// The diary: what each tap does to it, and drawing it afresh. A day stays a draft until the store
-// has taken it.
+// The diary: what each tap does to it, and drawing it afresh.
 import * as camera from "camera";
-import { crc32 } from "damage";
-import { isDay, today } from "days";
-import { dated, lastPhoto, ofEntries, ofForm } from "diary_facts";
-import * as files from "diary_files";
-import { photoOf } from "diary_photos";
-import * as store from "diary_store";
+import { isDay, spoken, today } from "days";
+import { inOrder, isNoted } from "diary_counts";
+import { reminder, table } from "diary_exports";
+import { compared, dayOf, ghostOf, ofDiary, photoDays, triggers } from "diary_facts";
+import { attempt, reply, restore, saveBackup, say } from "diary_keeping";
+import { frameOfFace, photoOf } from "diary_photos";
+import * as state from "diary_state";
+import { onChangeElsewhere } from "diary_store";
 import { draw } from "draw";
-import { framed, tellHeight } from "hosting";
+import { framed } from "hosting";
+import { locate } from "judge";
 import * as language from "language";
+import { listen } from "lining";
 import { fileOf } from "pictures";
 import * as selfcheck from "selfcheck";
+import { settings } from "settings";
 import * as sheets from "sheets";
 import * as views from "views";
-import { keep, visit } from "visit";
+import { visit } from "visit";
 
 const $ = (id) => document.getElementById(id);
-const HOUR = 3_600_000;
-// Null while the diary is off, and undefined until that is known.
-let entries;
-// The day in the form, and when it was last opened, changed or saved.
-let openDay = today();
-let lastUsed = Date.now();
-let lastToday = today();
+const rules = settings.diary;
+// What the visitor has chosen to look at. `past` is an earlier day, while it is open.
+const shown = {
+  today: today(),
+  past: null,
+  lining: null,
+  month: 0,
+  page: 0,
+  picked: [],
+  mode: "side",
+  slide: 50,
+  period: "84",
+  with_photos: true,
+};
+let view;
+let lastUsed;
 let persisted = false;
-// What the dialog says, and for a question what yes does.
-let dialog = {};
-let overview;
-const shown = { page: 0, first: null, second: null, with_photos: false };
 
-const savedOn = (day) => entries?.find(({ date }) => date === day);
-// Tells one saved state of a day from another, without a second copy of its photo.
-const mark = (entry) =>
-  JSON.stringify(
-    entry
-      ? [
-          entry.skin,
-          entry.eyes,
-          entry.triggers,
-          entry.treatment,
-          entry.photo && crc32(entry.photo.picture),
-          entry.photo?.frame,
-        ]
-      : null,
-  );
+const openDay = () => (view === "diary_day" ? shown.past : shown.today);
+const marked = (list, name, on) => [...list.filter((each) => each !== name), ...(on ? [name] : [])];
 
-function current(date = openDay) {
-  const treatment = entries?.findLast((entry) => entry.date < date)?.treatment ?? "";
-  return (
-    visit.drafts[date]?.entry ?? savedOn(date) ?? { date, skin: null, eyes: null, triggers: [], treatment, photo: null }
-  );
+function render() {
+  const { diary, trouble } = state;
+  const { facts = [], values = {} } = diary && view ? ofDiary(view, shown) : {};
+  const page = { on: diary && view, off: diary === null, framed, persisted, can_share: sheets.canShare };
+  Object.assign(page, { can_undo: state.canUndo(), saved: state.isSaved() && state.canUndo() });
+  const more = [...Object.keys(page).filter((name) => page[name]), `view:${view}`, `trouble:${trouble}`];
+  draw($("diary-view"), new Set([...facts, ...more]), values);
 }
 
-export function render() {
-  const date = openDay;
-  const form = ofForm(current(), entries ?? []);
-  const drafts = Object.keys(visit.drafts).filter((day) => day !== date);
-  overview ??= ofEntries(entries ?? [], shown);
-  const state = {
-    on: entries,
-    off: entries === null,
-    framed,
-    persisted,
-    saved: savedOn(date),
-    unsaved: visit.drafts[date],
-  };
-  Object.assign(state, {
-    drafts: drafts.length,
-    asking: dialog.agree,
-    with_photos: shown.with_photos,
-    can_share: sheets.canShare,
-  });
-  const facts = [...Object.keys(state).filter((name) => state[name]), dialog.fact, ...form.facts, ...overview.facts];
-  const values = { ...form.values, ...overview.values, with_photos: shown.with_photos };
-  draw($("diary-view"), new Set(facts), { ...values, drafts: drafts.map((day) => ({ values: dated(day) })) });
-  $("entry")?.querySelector("[type=date]").setAttribute("max", today());
-}
-
-export function redraw() {
-  overview = null;
-  render();
-}
-
-function turnTo(day) {
-  openDay = day;
+// Hears of each view before it is shown, and gives the name of the one to show.
+export function arrive(asked) {
+  const closed = { diary_day: !shown.past && "diary_calendar", diary_lining: !shown.lining && "diary_photos" };
+  const name = closed[asked] || asked;
+  if (name !== view) {
+    // What was typed is added, even if Add was not pressed.
+    const form = $("diary-view").querySelector("form");
+    if (form) add(form);
+    state.forgetSteps();
+  }
+  view = name.startsWith("diary") ? name : null;
+  // A past day stays open only for the screens that return to it.
+  if (!["diary_day", "diary_lining", "diary_triggers", "diary_treatments"].includes(view)) shown.past = null;
   lastUsed = Date.now();
   render();
+  return name;
 }
 
-// A page may stay open for days. The form goes back to today after an hour without use, and at
-// midnight unless its day is being filled in. A draft stays on under its own date.
+// A page may stay open for days, so the clock is read before every tap.
 function followClock() {
-  const midnight = lastToday !== today();
-  lastToday = today();
-  const done = Date.now() - lastUsed > HOUR || (midnight && !visit.drafts[openDay]);
-  if (done && openDay !== lastToday) turnTo(lastToday);
-  else if (midnight) render();
-}
-
-function say(fact, agree) {
-  dialog = { fact, agree };
-  render();
-  $("diary-dialog").onclose = tellHeight;
-  if (!$("diary-dialog").open) $("diary-dialog").showModal();
-  tellHeight();
-}
-
-// Runs a change to the store, shows why if it fails, and then shows what the store holds.
-async function attempt(work) {
-  try {
-    await work();
-    entries = await store.all();
-  } catch ({ message }) {
-    say(`notice:${message}`);
+  if (shown.today !== today()) {
+    shown.today = today();
+    state.forgetSteps();
+    if (view === "diary") $("diary-view").focus({ preventScroll: true });
+    render();
   }
-  keep();
-  redraw();
+  if (shown.past && Date.now() - lastUsed > rules.pastDayMinutes * 60_000) {
+    shown.past = null;
+    if (view === "diary_day") views.go("diary");
+  }
 }
 
+// Gives whether the diary is on.
 export async function start() {
-  entries = await store.all().catch(() => null);
-  persisted = entries && (await navigator.storage?.persisted?.());
-  redraw();
+  await state.load();
+  persisted = state.diary && (await navigator.storage?.persisted?.());
+  render();
+  return Boolean(state.diary);
 }
 
 async function askToPersist() {
@@ -130,148 +96,213 @@ async function askToPersist() {
   render();
 }
 
-function edit(changes, date = openDay) {
-  lastUsed = Date.now();
-  visit.drafts[date] = {
-    over: visit.drafts[date]?.over ?? mark(savedOn(date)),
-    entry: { ...current(date), ...changes },
-  };
-  keep();
-  render();
+// The edit that sets these fields of a day. A day remembers what it asked about, so that a trigger
+// which was added later does not count as absent.
+function dayEdit(date, fields) {
+  const day = dayOf(date);
+  const listed = { symptoms: rules.symptoms, triggers: triggers().flatMap(({ id, hidden }) => (hidden ? [] : id)) };
+  const asked = Object.keys(listed).flatMap((kind) => (!isNoted(day) || kind in fields ? listed[kind] : []));
+  return ["days", date, { asked: [...new Set([...day.asked, ...asked])], ...fields }];
 }
 
-async function addPhoto(file, frame) {
-  const date = openDay;
-  const made = await photoOf(file, frame).catch(() => say("notice:no_photo"));
-  if (!made) return;
-  edit({ photo: made.photo }, date);
-  const ofFace = await made.ofFace;
-  // By now the visitor may have moved it by hand, or saved it.
-  if (ofFace && visit.drafts[date]?.entry.photo === made.photo) edit({ photo: { ...made.photo, frame: ofFace } }, date);
+async function addPhoto(file, outline, date = openDay()) {
+  const made = await photoOf(file, outline).catch(() => null);
+  if (!made) return void say("notice:no_photo");
+  if (dayOf(date).frame) return void say("notice:has_photo");
+  const { picture, frame } = made;
+  state.change([dayEdit(date, { frame, lined: false }), ["photos", date, { photo: { picture } }]]);
+  lineUp();
 }
 
-async function saveDay() {
-  const date = openDay;
-  const draft = visit.drafts[date];
-  lastUsed = Date.now();
-  if (current().skin === null) return say("notice:no_skin");
-  if (!draft) return;
-  const stored = mark(await store.get(date));
-  if (stored !== draft.over && stored !== mark(draft.entry)) {
-    draft.over = stored;
-    return say("notice:changed");
+let lining = false;
+
+// Where the device has the model, it lines up each photo that nobody has moved.
+export async function lineUp() {
+  if (lining || !locate) return;
+  lining = true;
+  const next = () => state.diary && photoDays().findLast((day) => !day.lined);
+  try {
+    for (let day = next(); day; day = next()) {
+      const frame = await frameOfFace(await state.picture(day.date));
+      const now = dayOf(day.date);
+      const untouched = !now.lined && JSON.stringify(now.frame) === JSON.stringify(day.frame);
+      if (untouched) state.note([["days", day.date, { frame: frame ?? day.frame, lined: true }]]);
+    }
+  } catch {
+    // The model has not arrived. This runs again when it has.
   }
-  await store.put([draft.entry]);
-  entries = await store.all();
-  if (visit.drafts[date] === draft) delete visit.drafts[date];
+  lining = false;
 }
 
-async function restore(file) {
-  const theirs = await files.restored(file);
-  const stored = async () => new Map((await store.all())?.map((entry) => [entry.date, entry]));
-  const mine = await stored();
-  const differing = theirs.filter((entry) => mine.has(entry.date) && mark(mine.get(entry.date)) !== mark(entry));
-  const finish = async (choice) => {
-    // Another tab may have saved a day while the question was open.
-    const staying = choice === "mine" ? await stored() : new Map();
-    await store.put(theirs.filter(({ date }) => !staying.has(date)));
-    askToPersist();
-    say("notice:restored");
-  };
-  if (differing.length) say("asking:merge", finish);
-  else await finish();
+function reframe(change, gesture) {
+  state.change([["days", shown.lining, { frame: change(dayOf(shown.lining).frame), lined: true }]], gesture);
 }
 
-const onceAgreed = {
-  async delete(date) {
-    await store.remove(date);
-    delete visit.drafts[date];
+async function turnOn() {
+  const done = await attempt(state.replace([]));
+  if (done) askToPersist();
+  return done;
+}
+
+function forgetHere() {
+  Object.assign(shown, { past: null, lining: null, picked: [], page: 0 });
+  selfcheck.erase();
+}
+
+const newId = () => `own ${Date.now()} ${Math.random().toString(36).slice(2, 8)}`;
+
+export const actions = {
+  turn_on: () => turnOn().then(() => $("diary-view").focus({ preventScroll: true })),
+  async start_with_photo() {
+    const { picture } = visit.photo;
+    views.go("diary");
+    if (await turnOn()) await addPhoto(fileOf(picture));
+    $("diary-view").querySelector(".framed")?.scrollIntoView({ block: "nearest" });
   },
+  diary_retry: start,
+  diary_undo() {
+    state.undo();
+    if (!state.canUndo()) $("diary-view").focus({ preventScroll: true });
+  },
+  open_day({ dataset: { id } }) {
+    shown.past = id === today() ? null : id;
+    views.go(shown.past ? "diary_day" : "diary");
+  },
+  diary_done: () => views.go(shown.past ? "diary_day" : view === "diary_lining" ? shown.back : "diary"),
+  turn_page({ value }) {
+    const which = view === "diary_calendar" ? "month" : "page";
+    shown[which] += Number(value);
+    render();
+  },
+  async delete_day() {
+    const date = openDay();
+    if (!(await say("asking:delete", [spoken(date)])) || !(await attempt(state.hold(date)))) return;
+    state.change([
+      ["days", date, null],
+      ["photos", date, null],
+    ]);
+  },
+  delete_treatment: (button) => state.change([["treatments", button.closest("[data-id]").dataset.id, null]]),
+
+  async diary_camera() {
+    const [date, ghost] = [openDay(), ghostOf(openDay())];
+    const picture = ghost && (await state.picture(ghost.date).catch(() => null));
+    camera.open((file, outline) => addPhoto(file, outline, date), picture && { picture, frame: ghost.frame });
+  },
+  pick_photo: () => $("diary-photo").click(),
+  async drop_photo() {
+    const date = openDay();
+    if (await attempt(state.hold(date)))
+      state.change([
+        ["days", date, { frame: null }],
+        ["photos", date, null],
+      ]);
+  },
+  compare({ dataset: { id } }) {
+    const two = shown.picked.length ? shown.picked : compared(shown);
+    if (!two.includes(id)) shown.picked = [two.at(-1), id];
+    render();
+  },
+  line_up(button) {
+    Object.assign(shown, { lining: button.closest("[data-id]").dataset.id, back: view });
+    views.go("diary_lining");
+  },
+
+  reply,
+  backup: () => attempt(saveBackup()),
+  restore: () => $("diary-backup").click(),
+  csv: () =>
+    sheets.save(
+      table(inOrder(state.diary.days, "date").filter(isNoted), triggers(), inOrder(state.diary.treatments, "start")),
+    ),
+  remind: ({ value }) => sheets.save(reminder(value, $("reminder").value || $("reminder").defaultValue)),
   async erase() {
-    await store.erase();
+    if (!(await say("asking:erase")) || !(await attempt(state.erase()))) return;
     forgetHere();
     language.forget();
+    views.go("diary");
     say("notice:erased");
   },
 };
 
-function forgetHere() {
-  visit.drafts = {};
-  openDay = today();
-  selfcheck.erase();
-}
-
-export const actions = {
-  turn_on: () =>
-    attempt(() => store.put([]).then(() => void askToPersist())).then(() => $("entry")?.focus({ preventScroll: true })),
-  async start_with_photo() {
-    const { picture } = visit.photo;
-    views.go("diary");
-    await actions.turn_on();
-    if (!entries) return;
-    turnTo(today());
-    if (current().photo) say("notice:has_photo");
-    else await addPhoto(fileOf(picture));
+// What each control does, by the part of its data-answer before any dash. `id` is that of its row.
+const answers = {
+  skin: ({ value }) => state.change([dayEdit(openDay(), { skin: Number(value) })]),
+  symptom: ({ value, checked }) =>
+    state.change([dayEdit(openDay(), { symptoms: marked(dayOf(openDay()).symptoms, value, checked) })]),
+  met: ({ checked }, id) =>
+    state.change([dayEdit(openDay(), { triggers: marked(dayOf(openDay()).triggers, id, checked) })]),
+  note: ({ value }) => state.change([dayEdit(openDay(), { note: value })], "note"),
+  listed: ({ checked }, id) => state.change([["triggers", id, { hidden: !checked }]]),
+  name({ value }, id) {
+    const name = value.trim();
+    if (name) state.change([[view === "diary_triggers" ? "triggers" : "treatments", id, { name }]], `name ${id}`);
   },
-  save_day: () => attempt(saveDay),
-  diary_camera: () => camera.open(addPhoto, lastPhoto(entries, openDay)),
-  drop_photo: () => edit({ photo: null }),
-  open_day({ value }) {
-    turnTo(value);
-    $("entry").focus();
-    $("entry").scrollIntoView();
-  },
-  turn_page({ value }) {
-    shown.page = Math.min(Math.max(shown.page + Number(value), 0), overview.pages - 1);
-    redraw();
-  },
-  // The form may move to another day while the question is open.
-  ask: ({ value }) => say(`asking:${value}`, onceAgreed[value].bind(null, openDay)),
-  agree({ value }) {
-    $("diary-dialog").close();
-    attempt(() => dialog.agree(value));
-  },
-  dismiss: () => $("diary-dialog").close(),
-  // Days that could not be saved go into the backup too.
-  backup() {
-    const drafts = Object.values(visit.drafts).flatMap(({ entry }) => (entry.skin === null ? [] : [entry]));
-    const byDate = new Map([...(entries ?? []), ...drafts].map((entry) => [entry.date, entry]));
-    sheets.save(files.backup([...byDate.keys()].sort().map((date) => byDate.get(date))));
-  },
-  remind: ({ value }) => sheets.save(files.reminder(value, $("reminder").value || $("reminder").defaultValue)),
+  steroid: ({ checked }, id) => state.change([["treatments", id, { steroid: checked }]]),
+  start: redate,
+  stop: redate,
+  frame: ({ name, value }) => reframe((frame) => ({ ...frame, [name]: Number(value) }), name),
 };
 
+// A date that is still being typed is left alone. One that is wrong is told when the field is left.
+function redate(control, id, left) {
+  const fields = { [control.name]: control.value || null };
+  const { start, stop } = { ...state.diary.treatments.get(id), ...fields };
+  if (!control.validity.valid || !isDay(start)) return;
+  if (stop && stop < start) return left && say("notice:dates");
+  if (!left) state.change([["treatments", id, fields]], `${control.name} ${id}`);
+}
+
+function add(form) {
+  const name = form.elements.name.value.trim();
+  if (!name) return;
+  if (form.id === "new-treatment") {
+    state.change([["treatments", newId(), { name, start: form.elements.start.value || today(), stop: null }]]);
+  } else {
+    const known = triggers().find((each) => each.name.toLowerCase() === name.toLowerCase());
+    state.change([known ? ["triggers", known.id, { hidden: false }] : ["triggers", newId(), { name }]]);
+  }
+  form.reset();
+}
+
+const rowOf = (control) => control.closest("[data-id]")?.dataset.id;
+
 document.addEventListener("input", ({ target }) => {
-  const { value, checked, type } = target;
   const name = target.closest("#diary-view") && target.dataset.answer;
   if (!name) return;
-  const { triggers, photo } = current();
-  if (name in shown) {
-    shown[name] = type === "checkbox" ? checked : value;
-    redraw();
-  } else if (name === "date") {
-    // A year that is still being typed is no day yet.
-    if (!isDay(value) || value > today() || value < "2000") return;
-    turnTo(value);
-  } else if (type === "checkbox") {
-    edit({ triggers: [...triggers.filter((each) => each !== value), ...(checked ? [value] : [])] });
-  } else if (type === "range") {
-    edit({ photo: { ...photo, frame: { ...photo.frame, [name.replace("frame-", "")]: Number(value) } } });
-  } else {
-    edit({ [name]: type === "radio" ? Number(value) : value });
-  }
+  lastUsed = Date.now();
+  if (!(name in shown)) return answers[name.split("-")[0]](target, rowOf(target));
+  shown[name] = target.type === "checkbox" ? target.checked : target.value;
+  render();
 });
-document.addEventListener("focusout", ({ target }) => target.type === "date" && render());
-document.addEventListener("change", ({ target }) => {
-  const use = { "diary-photo": addPhoto, "diary-backup": (file) => attempt(() => restore(file)) }[target.id];
-  if (use && target.files[0]) use(target.files[0]).then(() => Object.assign(target, { value: "" }));
+document.addEventListener("focusout", ({ target }) => {
+  if (!target.matches?.("#diary-view [data-id] :is([type=date], [type=text])")) return;
+  if (target.type === "date") redate(target, rowOf(target), true);
+  setTimeout(render);
 });
-// Timers sleep with the device, so the clock is also read before a tap or a key takes effect.
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  add(event.target);
+});
+document.addEventListener("change", async ({ target }) => {
+  const nameOf = (id) => triggers().find((each) => each.id === id).name;
+  const restoring = async (file) =>
+    (await attempt(restore(file, nameOf))) && state.diary && askToPersist().then(lineUp);
+  const use = { "diary-photo": addPhoto, "diary-backup": restoring }[target.id];
+  if (!use || !target.files[0]) return;
+  await use(target.files[0]);
+  target.value = "";
+});
+listen(reframe);
+state.onChange(render);
+// Timers sleep with the device.
 setInterval(followClock, 1000);
-for (const event of ["visibilitychange", "pointerdown", "keydown", "focusin"])
-  addEventListener(event, followClock, true);
-store.onChangeElsewhere(({ data }) => {
+for (const event of ["visibilitychange", "pointerdown", "keydown"]) addEventListener(event, followClock, true);
+// A tab that slept has heard nothing from the others.
+document.addEventListener("visibilitychange", () => document.hidden || start());
+onChangeElsewhere(({ data }) => {
+  state.forgetSteps();
   if (data === "erased") forgetHere();
   start();
 });
-addEventListener("beforeunload", (event) => Object.keys(visit.drafts).length && event.preventDefault());
+addEventListener("beforeunload", (event) => state.trouble && !state.isSaved() && event.preventDefault());

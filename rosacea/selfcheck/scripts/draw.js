@@ -4,9 +4,11 @@
 //   data-slot="name"               its text, or a picture's address, is the value of that name
 //   data-number="name"             its CSS variable --number is that value
 //   data-style="name"              its CSS variables are that object's entries
-//   data-value="name"              a button's or an option's value
+//   data-default="name"            a field starts with that value
+//   data-label="name"              its aria-label is that value
+//   data-row                       its data-id is the value `id`
 //   data-names="name"              its data-rule is that value
-//   data-pressed="a"               a button that is pressed while a is a fact
+//   data-pressed, data-enabled, data-current="a b !c"  it is so while that holds
 //   data-count="1234"              its text is that number, as the visitor writes it
 //   data-answer="name"             a control that shows that value
 //   data-apart                     its inside is drawn by another call
@@ -21,17 +23,18 @@ export function draw(root, facts, values) {
     } else if (child.dataset.each) {
       child = repeat(child, values[child.dataset.each]);
     } else {
-      fill(child, values);
-      if (child.dataset.pressed) child.setAttribute("aria-pressed", facts.has(child.dataset.pressed));
+      fill(child, facts, values);
       if (!("apart" in child.dataset)) draw(child, facts, values);
       answer(child, values);
     }
   }
 }
 
+const holds = (words, facts) =>
+  words.split(" ").some((word) => (word.startsWith("!") ? !facts.has(word.slice(1)) : facts.has(word)));
+
 function showIfTrue(template, facts) {
-  const holds = (word) => (word.startsWith("!") ? !facts.has(word.slice(1)) : facts.has(word));
-  if (!template.dataset.when.split(" ").some(holds)) {
+  if (!holds(template.dataset.when, facts)) {
     hide(template);
   } else if (!shownNodes.has(template)) {
     const content = document.importNode(template.content, true);
@@ -50,7 +53,7 @@ function repeat(template, items) {
       made[index] = document.importNode(template.content.firstElementChild, true);
       (made[index - 1] ?? template).after(made[index]);
     }
-    fill(made[index], values);
+    fill(made[index], new Set(facts), values);
     draw(made[index], new Set(facts), values);
   });
   return made.at(-1) ?? template;
@@ -64,23 +67,29 @@ function hide(template) {
   shownNodes.delete(template);
 }
 
-function fill(element, values) {
-  const { slot, number, style, value, names, count } = element.dataset;
+function fill(element, facts, values) {
+  const { slot, number, style, label, names, count, pressed, enabled, current } = element.dataset;
   if (slot) set(element, { IMG: "src", PROGRESS: "value" }[element.tagName] ?? "textContent", values[slot] ?? "");
   if (number) element.style.setProperty("--number", values[number]);
   for (const [name, each] of Object.entries(values[style] ?? {})) element.style.setProperty(`--${name}`, each);
-  if (value) set(element, "value", values[value]);
+  if (element.dataset.default) set(element, "defaultValue", values[element.dataset.default]);
+  if (label) element.setAttribute("aria-label", values[label]);
+  if ("row" in element.dataset) element.dataset.id = values.id;
+  if (pressed) element.setAttribute("aria-pressed", holds(pressed, facts));
+  if (enabled) element.disabled = !holds(enabled, facts);
+  if (current && holds(current, facts)) element.setAttribute("aria-current", "true");
+  else if (current) element.removeAttribute("aria-current");
   if (names) element.dataset.rule = values[names];
   if (count) set(element, "textContent", written(Number(count), "NumberFormat"));
 }
 
-// This comes last, since a list must have its options before one can be chosen.
+// A field that is being typed in may hold more than the state does, such as half a date.
 function answer(control, values) {
   const name = control.dataset.answer;
   if (!name) return;
   if (control.type === "checkbox") set(control, "checked", Boolean(values[name]));
   else if (control.type === "radio") set(control, "checked", String(values[name]) === control.value);
-  else set(control, "value", String(values[name] ?? ""));
+  else if (control !== document.activeElement) set(control, "value", String(values[name] ?? ""));
 }
 
 function set(element, property, value) {

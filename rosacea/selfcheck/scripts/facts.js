@@ -1,7 +1,7 @@
 // Turns a photo and the answers into the facts and values that the markup is drawn from.
 import { advise } from "advice";
 import { written } from "language";
-import { settings } from "settings";
+import { meanFaces, settings } from "settings";
 
 const signed = (value) =>
   written(value, "NumberFormat", { signDisplay: "always", minimumFractionDigits: 3, maximumFractionDigits: 3 });
@@ -9,7 +9,7 @@ export const day = (time) => written(time, "DateTimeFormat", { dateStyle: "long"
 
 export function ofPhoto(photo) {
   const facts = [];
-  const values = { ...settings.meanFaces };
+  const values = { ...meanFaces() };
   if (!photo) return { facts, values };
   facts.push("photo", `status:${photo.status}`, photo.picture && "picture");
   Object.assign(values, photo.pictures, { picture: photo.picture, progress: photo.progress ?? 0 });

@@ -3,7 +3,7 @@ import { settings } from "settings";
 
 export const framed = parent !== window;
 document.documentElement.classList.toggle("in-frame", framed);
-let untouched = true;
+export let untouched = true;
 for (const event of ["pointerdown", "keydown", "input"]) {
   addEventListener(event, () => {
     untouched = false;

@@ -10,7 +10,7 @@ const answered = new WeakMap();
 export async function prepare() {}
 
 // Finding a face here would mean sending the photo.
-export const locate = async () => null;
+export const locate = null;
 
 export async function judge(task) {
   const { file, decoded } = task;

@@ -50,6 +50,12 @@ export function content() {
   return all[offered.indexOf(code)].content.cloneNode(true);
 }
 
+// From 1 for Monday to 7 for Sunday.
+export function firstWeekday() {
+  const own = new Intl.Locale(locale);
+  return (own.getWeekInfo?.() ?? own.weekInfo)?.firstDay ?? 1;
+}
+
 const formats = {};
 
 // `kind` is NumberFormat or DateTimeFormat.

@@ -1,20 +1,18 @@
 // Starts the page, without waiting for the model, which may still be arriving.
 import * as diary from "diary";
-import { keepOffline } from "hosting";
+import { keepOffline, untouched } from "hosting";
 import * as language from "language";
 import { part } from "parts";
 import * as selfcheck from "selfcheck";
 import * as views from "views";
-import { visit } from "visit";
+import { isEmpty, visit } from "visit";
 
 const app = document.getElementById("app");
 const actions = { ...selfcheck.actions, ...diary.actions };
 
 function mount() {
   app.replaceChildren(language.content());
-  app.querySelector("[data-view=model_card]").append(document.getElementById("model-card").content.cloneNode(true));
   views.show(visit.place);
-  diary.redraw();
 }
 
 async function illustrate() {
@@ -26,10 +24,28 @@ async function illustrate() {
   }
 }
 
+// Someone who keeps a diary lands on today, unless they came for something else.
+async function land(asked) {
+  const isKept = await diary.start();
+  if (!isKept || asked || !isEmpty() || !untouched) return;
+  history.replaceState(null, "", "#diary");
+  views.show();
+}
+
+views.before((name, element) => {
+  const card = name === "model_card" && document.getElementById("model-card");
+  if (card) element.replaceChildren(card.content.cloneNode(true));
+  return diary.arrive(selfcheck.arrive(name, element));
+});
+// The model's card and the mean faces may come after the first screen.
+document.addEventListener("DOMContentLoaded", () =>
+  location.hash === "#model_card" ? views.show() : selfcheck.render(),
+);
 illustrate();
-selfcheck.start().then(keepOffline);
+selfcheck.start().then(keepOffline).then(diary.lineUp);
+const asked = location.hash;
 mount();
-diary.start();
+land(asked).then(diary.lineUp);
 
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
@@ -44,7 +60,7 @@ app.addEventListener("click", (event) => {
   const control = event.target.closest("[data-action], a[href^='#']:not([target])");
   // The second tap of a double tap would land on whatever the first one put there.
   if (event.detail > 1 && acted) return event.preventDefault();
-  acted = control && control.dataset.action !== "turn_page";
+  acted = control && !["turn_page", "diary_undo"].includes(control.dataset.action);
   if (control?.dataset.action) actions[control.dataset.action](control);
   if (!control?.hash || event.ctrlKey || event.metaKey) return;
   event.preventDefault();

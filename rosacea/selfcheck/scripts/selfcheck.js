@@ -42,7 +42,8 @@ export function render() {
   document.querySelector("[data-tab=check]").hash = visit.place;
 }
 
-views.before((asked, { dataset }) => {
+// Hears of each view before it is shown, and gives the name of the one to show.
+export function arrive(asked, { dataset }) {
   const name = asked === "result" && !visit.photo ? "check" : asked;
   screen = { name, step: name === "result" ? "photo" : dataset.step };
   if (name !== "check" && !removed) clearNotices();
@@ -50,7 +51,7 @@ views.before((asked, { dataset }) => {
   if (dataset.under === "check" && name !== "example") visit.place = name;
   render();
   return name;
-});
+}
 
 export async function start() {
   const watch = (share) => {
@@ -120,7 +121,7 @@ export const actions = {
   close_camera: camera.close,
   choose() {
     camera.close();
-    $(screen.name === "diary" ? "diary-photo" : "photo").click();
+    $(screen.name.startsWith("diary") ? "diary-photo" : "photo").click();
   },
   retry() {
     const running = screen.name === "example" ? example : own;
@@ -165,9 +166,6 @@ export const actions = {
     views.go(place);
   },
   reload: () => location.reload(),
-  fold(button) {
-    button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") === "false");
-  },
   print: () => print(),
   save: ({ dataset }) => sheets.save(sheets.asFile($(dataset.sheet))),
   share: ({ dataset }) => sheets.share(sheets.asFile($(dataset.sheet))),

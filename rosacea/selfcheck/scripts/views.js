@@ -25,8 +25,8 @@ export function show(fallback = "check") {
   history.replaceState(null, "", `#${name}`);
 
   const moved = current && current !== name;
-  // A step of the check always opens at its top.
-  if (moved && element.dataset.under !== "check") places[current] = scrollY;
+  // Only an article opens where it was left.
+  if (moved && element.matches("article")) places[current] = scrollY;
   [current, element] = [name, named(name)];
   // After Back, a dialog would stay, and lock the page.
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();

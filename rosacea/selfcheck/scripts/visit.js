@@ -4,9 +4,7 @@ import { settings } from "settings";
 
 const key = `rosacea visit ${location.pathname}`;
 // `passed` lists the questions that were answered, and `place` is the check's last view.
-const noCheck = () => ({ answers: {}, passed: [], photo: null, earlier: null, picking: false, place: "check" });
-// `drafts` are days of the diary that are not saved yet.
-const fresh = () => ({ ...noCheck(), drafts: {} });
+const fresh = () => ({ answers: {}, passed: [], photo: null, earlier: null, picking: false, place: "check" });
 
 export const visit = { ...fresh(), ...restored() };
 // What was stored when the visitor last left this page.
@@ -45,12 +43,14 @@ function restored() {
   }
 }
 
+export const isEmpty = () =>
+  !(visit.photo || visit.picking || visit.passed.length || Object.keys(visit.answers).length);
+
 // Returns whether the browser took it. If not, nothing older is left to come back in its place.
 export function keep() {
-  const text = JSON.stringify(visit);
   try {
-    if (text === JSON.stringify({ ...fresh(), place: visit.place })) sessionStorage.removeItem(key);
-    else sessionStorage.setItem(key, text);
+    if (isEmpty()) sessionStorage.removeItem(key);
+    else sessionStorage.setItem(key, JSON.stringify(visit));
     return true;
   } catch (error) {
     if (error.name === "QuotaExceededError") sessionStorage.removeItem(key);
@@ -58,7 +58,6 @@ export function keep() {
   }
 }
 
-// Forgets the self-check.
 export function forget() {
-  Object.assign(visit, noCheck());
+  Object.assign(visit, fresh());
 }
