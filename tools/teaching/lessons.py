@@ -27,8 +27,6 @@ SHARP = {"studio": 0.45, "generated": 0.3, "everyday": 0.2, "freckles": 0.05}
 REAL = {"rosacea": 1.0}
 PATIENTS = {"rosacea": 0.72, "generated rosacea": 0.28}
 RASHES = {"acne": 0.65, "other rashes": 0.35}
-SPOTTED = 0.35
-"""The share of rosacea lessons that get spots as well."""
 
 
 class Lesson(NamedTuple):
@@ -83,8 +81,8 @@ def _drawn(lesson: Lesson, faces: Mapping[str, list[Face]], random: Generator) -
         kind = faces[random.choice([*pool], p=[*pool.values()])]
         return kind[int(random.integers(len(kind)))]
 
-    def donor(pool: Pool = lesson.donor) -> Skin:
-        image = Image.frombytes("CMYK", (skin_changes.SIDE,) * 2, one_of(pool).pixels.data)
+    def donor() -> Skin:
+        image = Image.frombytes("CMYK", (skin_changes.SIDE,) * 2, one_of(lesson.donor).pixels.data)
         return Skin(np.asarray(skin_changes.moved(image, random, 0.015)))
 
     skin = Skin((face := one_of(lesson.face)).pixels)
@@ -101,10 +99,6 @@ def _drawn(lesson: Lesson, faces: Mapping[str, list[Face]], random: Generator) -
             skin.light += skin.veil() * skin_changes.flushed(random)
         case "spots":
             skin.light += skin_changes.spotted(random)
-    # Papules are a sign of rosacea too. Without them here, any face with spots is named a rash.
-    if lesson.label == ROSACEA and random.random() < SPOTTED:
-        real = random.random() < 0.5
-        skin.light += skin_changes.seeded(donor(RASHES)) if real else skin_changes.spotted(random)
     if random.random() < 0.25:
         skin.light += skin_changes.aged(random)
     return camera.photographed(skin, face.width, random)

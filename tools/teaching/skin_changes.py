@@ -66,11 +66,6 @@ def embossed(donor: Skin) -> np.ndarray:
     return detail * _colour(1, 1.2, 1.3)
 
 
-def seeded(donor: Skin) -> np.ndarray:
-    """The donor's spots, without the colour of the skin between them."""
-    return 0.8 * (donor.light - np.array([blurred(c, 5) for c in donor.light])) * donor.weight
-
-
 def transfused(own: Skin, donor: Skin, random: Generator) -> np.ndarray:
     """The donor's pattern of blood takes the place of some of the face's own."""
     given, taken = random.uniform(0.65, 1.15), random.uniform(0, 0.7)
