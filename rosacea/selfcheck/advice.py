@@ -67,7 +67,7 @@ RULES = (
         "bad_weeks",
         ["bad_weeks"],
         SOON,
-        "Your skin has flared on most days for weeks. That is hard, and a doctor can help. "
+        "Your skin has flared on many days for weeks. That is hard, and a doctor can help. "
         "Take your diary's summary with you.",
     ),
     Rule(

@@ -63,7 +63,8 @@ DELETE = "Delete this day"
 TREATMENTS, NEW_TREATMENT = "Your treatments", "Add a treatment"
 TREATMENT_NAME, STARTED, STOPPED = "Cream, tablet or other treatment", "Started", "Stopped"
 IS_STEROID, DELETE_TREATMENT = "It is a steroid cream", "Delete this treatment"
-STILL_ON = "Leave the second date empty while you still use it."
+STILL_ON = "Leave “Stopped” empty while you still use it."
+GUESSED = "These dates were worked out from typed entries, and may be off."
 SINCE_DATE, WEEK = "Since {date}", "week {number}"
 BEFORE, SINCE, DURING = "Before", "Since", "While on it"
 FLARE_DAYS = "Flare days"
@@ -114,6 +115,9 @@ SHEET = {
     "treatments": "Treatments",
     "none": "None reported",
     "triggers": "Triggers",
+    "notes": "Latest notes",
+    "outside": "None in period",
+    "caution": "Before and after only. Treatments may overlap, and flares also come and go.",
     "steroid": "Topical steroid on the face",
 }
 CHART = "A bar for each day. The taller it is, the worse the skin."
@@ -165,7 +169,8 @@ QUESTIONS = {
         {"all": "Restore them too", "past": "Leave them out"},
     ),
     "merge": (
-        "These differ between the backup and this device: {which}. Which should stay?",
+        "These differ between the backup and this device: {which}. Which should stay? "
+        "A photo or a note that only one of them has is kept.",
         {"mine": "Those on this device", "theirs": "Those in the backup"},
     ),
 }
@@ -209,6 +214,7 @@ def rules() -> dict[str, Any]:
         # In a diary of format 1, a treatment had stopped if this many entries in a row lack it.
         "stoppedAfter": 8,
         "pastDayMinutes": 10,
+        "sheetNotes": 5,
         "galleryPage": 12,
         "photoSide": 1000,
         "frameLimits": {"zoom": (0.5, 10), "x": (0, 1), "y": (0, 1), "turn": (-45, 45)},

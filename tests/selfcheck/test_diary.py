@@ -172,13 +172,16 @@ def test_a_treatment_has_a_start_a_stop_and_its_flare_days(hosted, visit):
 
 def test_the_sheet_counts_one_period_and_lists_every_treatment(url, visit, pdftotext):
     page = restored(visit, url)
+    page.get_by_label(diary.NOTE).fill("After the sauna")
     page.clock.set_fixed_time("2026-12-01T20:00:00Z")
     follow(page, "Patterns")
     follow(page, wording.SUMMARY)
     expect(page.locator(".sheet img[src^=data]")).to_have_count(2)
     (sheet,) = printed(page)
     assert "Jan 2, 2026 – Feb 12, 2026. Days noted: 41." in sheet
+    assert "Feb 12, 2026 After the sauna" in sheet
     assert diary.BACKUP not in sheet
+    assert "0 of 0" not in sheet
     page.get_by_label("4 weeks").check()
     days = [entry for entry in ENTRIES if entry["date"] >= "2026-01-16"]
     text = " ".join(page.inner_text("#diary-sheet").split())

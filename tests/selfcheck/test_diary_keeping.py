@@ -130,15 +130,16 @@ def test_a_restore_asks_before_it_replaces_and_refuses_a_bad_file(url, visit):
     ):
         restore(page, content)
         expect_notice(page, notice)
-    (mine,) = entries(page)
-    for answer, last in (("Those on this device", mine), ("Those in the backup", ENTRIES[-1])):
+    page.get_by_label(diary.NOTE).fill("Only here")
+    for answer, skin in (("Those on this device", 3), ("Those in the backup", ENTRIES[-1]["skin"])):
         restore(page, b"\xef\xbb\xbf" + whole)
         expect(page.locator("#diary-says")).to_contain_text("this device: Feb 12, 2026. Which")
         press(page, answer)
         expect_notice(page, "restored")
-        assert [each | {"photo": bool(each["photo"])} for each in entries(page)] == [
-            each | {"photo": bool(each["photo"])} for each in (*ENTRIES[:-1], last)
-        ]
+        *others, last = backed_up(page)["days"]
+        assert [day["skin"] for day in others] == [entry["skin"] for entry in ENTRIES[:-1]]
+        assert (last["skin"], last["note"]) == (skin, "Only here")
+        assert last["picture"] == ENTRIES[-1]["photo"]["picture"]
 
 
 def test_a_day_far_ahead_is_asked_about_and_hides_no_other(hosted, visit):

@@ -250,7 +250,7 @@ function redate(control, id, left) {
   const { start, stop } = { ...state.diary.treatments.get(id), ...fields };
   if (!control.validity.valid || !isDay(start)) return;
   if (stop && stop < start) return left && say("notice:dates");
-  if (!left) state.change([["treatments", id, fields]], `${control.name} ${id}`);
+  if (!left) state.change([["treatments", id, { ...fields, guessed: false }]], `${control.name} ${id}`);
 }
 
 function add(form) {

@@ -65,6 +65,7 @@ function treatment(each, days) {
     { id, name, start, stop, steroid, ...dates, ...values },
     stop && "stopped",
     steroid && "steroid",
+    each.guessed && "guessed",
     ...facts,
   );
 }
@@ -176,6 +177,11 @@ function sheet({ days: all, treatments, shown }) {
     days.filter((day) => day.frame),
     shown.picked,
   );
+  const notes = days.filter((day) => day.note).slice(-rules.sheetNotes);
+  const span = ({ name, start, stop }) => {
+    const [at, end] = [Math.max(between(first, start), 0), Math.min(between(first, stop ?? last) + 1, length)];
+    return at < end ? item({ name, span: { at, long: end - at } }) : [];
+  };
   const symptom = (name) =>
     Object.entries({ count: "symptoms", total: "asked" }).map(([part, list]) => [
       `${name}-${part}`,
@@ -196,10 +202,20 @@ function sheet({ days: all, treatments, shown }) {
     noted: days.length,
     flares: counts.flares(days).count,
     chart: { days: length },
+    spans: treatments.flatMap(span),
+    notes: notes.map(({ date, note }) => item({ date: spoken(date), note })),
     columns: days.filter(counts.isRated).map(({ date, skin }) => item({ column: { skin, at: between(first, date) } })),
     two: shown.with_photos ? two.map(photo) : [],
   });
-  return item(values, ...facts, two.length && "photos", two.length && shown.with_photos && "with_photos");
+  const asked = rules.symptoms.map((name) => values[`${name}-total`] && `asked:${name}`);
+  return item(
+    values,
+    ...facts,
+    ...asked,
+    notes.length && "notes",
+    two.length && "photos",
+    two.length && shown.with_photos && "with_photos",
+  );
 }
 
 const VIEWS = {

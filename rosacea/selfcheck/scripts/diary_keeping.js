@@ -67,23 +67,27 @@ export async function restore(file, nameOf) {
   if (!choice) return;
   // Another tab may have saved a day while the question was open.
   clashes = choice === "mine" ? await differing(all) : [];
-  await state.replace(all.filter((each) => !clashes.includes(each)).flatMap(editsOf));
+  await state.replace(all.flatMap((each) => editsOf(each, clashes.includes(each))));
   say("notice:restored");
 }
 
-function editsOf({ name, record: { picture, ...record } }) {
-  const key = record[KEYS[name]];
+// A photo or a text that only one side has is kept, whichever side stays.
+function editsOf({ name, record: { picture, ...theirs } }, mineStays) {
+  const key = theirs[KEYS[name]];
   if (name !== "days")
-    return [
-      [name, key, null],
-      [name, key, record],
-    ];
-  return isNoted(record)
-    ? [
-        [name, key, record],
-        ["photos", key, picture ? { photo: { picture } } : null],
-      ]
-    : [];
+    return mineStays
+      ? []
+      : [
+          [name, key, null],
+          [name, key, theirs],
+        ];
+  if (!isNoted(theirs)) return [];
+  const mine = state.diary?.days.get(key) ?? theirs;
+  const [first, second] = mineStays ? [mine, theirs] : [theirs, mine];
+  const pictured = first.frame ? first : second;
+  const texts = { note: first.note || second.note, typed: first.typed || second.typed };
+  const edits = [[name, key, { ...first, ...texts, frame: pictured.frame, lined: pictured.lined }]];
+  return picture && pictured === theirs ? [...edits, ["photos", key, { photo: { picture } }]] : edits;
 }
 
 async function differing(all) {
@@ -97,6 +101,7 @@ async function differing(all) {
     const now = { ...mine, picture: mine.frame ? await state.picture(mine.date) : undefined };
     // The model may have lined a photo up since, which is no difference.
     const ignored = ["asked", "lined", !(mine.lined && record.lined) && "frame"];
+    ignored.push(...["note", "typed", "picture"].filter((field) => !now[field] || !record[field]));
     const fields = Object.keys({ ...now, ...record }).filter((field) => !ignored.includes(field));
     if (fields.some((field) => JSON.stringify(now[field]) !== JSON.stringify(record[field]))) found.push(each);
   }

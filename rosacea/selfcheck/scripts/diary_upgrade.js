@@ -72,6 +72,7 @@ function periods(days) {
       start: days[first].date,
       // It goes on if it has been missing for no longer than it was before.
       stop: days.length - 1 - last > gap ? days[last].date : null,
+      guessed: true,
     }));
   });
 }
