@@ -17,7 +17,7 @@ from rosacea.photos import encoding
 from rosacea.selfcheck import diary
 from tests import serving
 
-DIARIES = 1000
+DIARIES = 500
 
 
 def site(bench: Bench) -> None:

@@ -85,7 +85,7 @@ def test_the_whole_round(hosted, visit):
     expect(page.get_by_text("Label edits: 1")).to_be_visible()
 
     # Other pages, a reload and a lost link cost nothing.
-    page.get_by_role("link", name="About rosacea").click()
+    page.get_by_role("link", name="Self-check").click()
     page.context.set_offline(True)
     page.wait_for_timeout(1000)
     page.context.set_offline(False)

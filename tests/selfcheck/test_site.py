@@ -105,6 +105,8 @@ def test_the_documented_config_shows_as_text(where, npm, command, visit, axe, tm
     show(page, "next")
     page.emulate_media(color_scheme="dark")
     assert axe(page, "html") == []
+    press(page, wording.REMOVE_ANSWERS)
+    show(page, "next")
     page.locator("#language").select_option("Deutsch")
     expect(page.locator("#next-step .local")).to_contain_text("Hausarztpraxis")
 

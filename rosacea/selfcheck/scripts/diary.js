@@ -161,6 +161,8 @@ export const actions = {
   },
   diary_retry: start,
   diary_undo() {
+    // Safari leaves the focus in a field, which would then not be drawn again.
+    if (document.activeElement.matches("input, textarea")) document.activeElement.blur();
     state.undo();
     if (!state.canUndo()) $("diary-view").focus({ preventScroll: true });
   },

@@ -17,7 +17,11 @@ export async function backup(diary, picture) {
   for (const list of LISTS) {
     parts.push(`,\n"${list}":[`);
     for (const [index, record] of inOrder(diary[list], list === "days" ? "date" : "id").entries()) {
-      const line = JSON.stringify(record.frame ? { ...record, picture: await picture(record.date) } : record);
+      const photo = record.frame && (await picture(record.date));
+      // A photo that the browser has lost must not spoil the backup of all the rest.
+      const line = JSON.stringify(
+        record.frame ? { ...record, ...(photo ? { picture: photo } : { frame: null }) } : record,
+      );
       sum = crc32(line, sum);
       parts.push(new Blob([index ? ",\n" : "\n", line]));
     }
