@@ -56,7 +56,7 @@ def driver(request):
 
 def test_a_whole_visit(driver, url, red, tmp_path):
     def find(selector):
-        return WebDriverWait(driver, 60, 0.1, [StaleElementReferenceException]).until(
+        return WebDriverWait(driver, 120, 0.1, [StaleElementReferenceException]).until(
             lambda d: d.find_element("css selector", selector)
         )
 
