@@ -40,6 +40,7 @@ let lastUsed;
 let persisted = false;
 
 const openDay = () => (view === "diary_day" ? shown.past : shown.today);
+const rowOf = (control) => control.closest("[data-id]")?.dataset.id;
 const marked = (list, name, on) => [...list.filter((each) => each !== name), ...(on ? [name] : [])];
 
 function render() {
@@ -184,7 +185,7 @@ export const actions = {
       ["photos", date, null],
     ]);
   },
-  delete_treatment: (button) => state.change([["treatments", button.closest("[data-id]").dataset.id, null]]),
+  delete_treatment: (button) => state.change([["treatments", rowOf(button), null]]),
 
   async diary_camera() {
     const [date, ghost] = [openDay(), ghostOf(openDay())];
@@ -206,7 +207,7 @@ export const actions = {
     render();
   },
   line_up(button) {
-    Object.assign(shown, { lining: button.closest("[data-id]").dataset.id, back: view });
+    Object.assign(shown, { lining: rowOf(button), back: view });
     views.go("diary_lining");
   },
 
@@ -266,8 +267,6 @@ function add(form) {
   }
   form.reset();
 }
-
-const rowOf = (control) => control.closest("[data-id]")?.dataset.id;
 
 document.addEventListener("input", ({ target }) => {
   const name = target.closest("#diary-view") && target.dataset.answer;

@@ -1,6 +1,7 @@
 // The diary as the page holds it. An edit shows at once, goes straight to the store, and waits in
 // line if the store will not take it.
 import * as store from "diary_store";
+import { queue } from "turns";
 
 // The tables of diary_store.js. Null while the diary is off, and undefined until that is known.
 export let diary;
@@ -9,7 +10,6 @@ export let trouble;
 let waiting = [];
 // For each step that can be undone, the edits that undo it.
 let undos = [];
-let turn = Promise.resolve();
 let changed;
 const asked = new Set();
 
@@ -20,11 +20,8 @@ export function onChange(listener) {
 export const isSaved = () => !waiting.length;
 export const canUndo = () => undos.length > 0;
 
-function inTurn(work) {
-  const result = turn.then(work);
-  turn = result.catch(() => {});
-  return result.finally(changed);
-}
+const queued = queue();
+const inTurn = (work) => queued(work).finally(changed);
 
 function apply(edits) {
   for (const edit of edits) {

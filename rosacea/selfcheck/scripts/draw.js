@@ -53,8 +53,9 @@ function repeat(template, items) {
       made[index] = document.importNode(template.content.firstElementChild, true);
       (made[index - 1] ?? template).after(made[index]);
     }
-    fill(made[index], new Set(facts), values);
-    draw(made[index], new Set(facts), values);
+    const own = new Set(facts);
+    fill(made[index], own, values);
+    draw(made[index], own, values);
   });
   return made.at(-1) ?? template;
 }

@@ -3,6 +3,7 @@ import { part } from "parts";
 import { picture, pixels } from "pictures";
 import { firstReduction, look, WHOLE } from "reducing";
 import { settings } from "settings";
+import { queue } from "turns";
 
 let starting = null;
 let progress = 0;
@@ -55,13 +56,7 @@ async function start() {
   return ask;
 }
 
-let turn = Promise.resolve();
-
-function inTurn(work) {
-  const result = turn.then(work);
-  turn = result.catch(() => {});
-  return result;
-}
+const inTurn = queue();
 
 export const judge = (task) => inTurn(() => judgeNow(task));
 

@@ -64,6 +64,11 @@ export async function start() {
   render();
 }
 
+function stopChecking() {
+  own?.cancel();
+  own = null;
+}
+
 function clearNotices() {
   removed = null;
   pageFacts.delete("removed");
@@ -71,8 +76,7 @@ function clearNotices() {
 }
 
 export function erase() {
-  own?.cancel();
-  own = null;
+  stopChecking();
   clearNotices();
   forget();
   views.show();
@@ -82,8 +86,7 @@ export function erase() {
 export function resume() {
   away = false;
   if (!catchUp()) return;
-  own?.cancel();
-  own = null;
+  stopChecking();
 }
 
 function check(read, picture) {
@@ -131,8 +134,7 @@ export const actions = {
     $("result").focus();
   },
   earlier_photo() {
-    own?.cancel();
-    own = null;
+    stopChecking();
     visit.photo = visit.earlier;
     visit.earlier = null;
     render();
