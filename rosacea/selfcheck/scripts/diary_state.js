@@ -40,11 +40,16 @@ async function reread() {
   else waiting = [];
 }
 
-async function flush() {
+// Edits that are made meanwhile stay in line.
+async function write(more = []) {
   const count = waiting.length;
+  await store.write([...waiting, ...more]);
+  waiting.splice(0, count);
+}
+
+async function flush() {
   try {
-    if (count) await store.write(waiting.slice());
-    waiting.splice(0, count);
+    if (waiting.length) await write();
     trouble = null;
   } catch ({ message }) {
     trouble = message;
@@ -93,8 +98,7 @@ export function forgetSteps() {
 export function replace(edits) {
   forgetSteps();
   return inTurn(async () => {
-    await store.write([...waiting, ...edits]);
-    waiting = [];
+    await write(edits);
     trouble = null;
     await reread();
   });
