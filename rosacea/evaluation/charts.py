@@ -1,4 +1,4 @@
-"""The figures of a report and of the researcher page, as SVG."""
+"""The figures of a report, as SVG. The researcher page draws the same numbers with Plotly."""
 
 import base64
 import io
@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 
 from rosacea.core.results import NORMAL, ROSACEA
 from rosacea.core.tables import printable
-from rosacea.evaluation import metrics
 from rosacea.evaluation.audit import Finding
+from rosacea.evaluation.curves import AXES
 from rosacea.evaluation.metrics import Estimate
 from rosacea.evaluation.scoring import CALLED, Evaluation
 
@@ -47,25 +47,19 @@ def matrix(evaluation: Evaluation) -> Chart:
 
 def curves(evaluation: Evaluation) -> dict[str, Chart]:
     """The ROC and precision-recall curves of the usable photos, with the model's point on each."""
-    alarms, hits = metrics.flagged_counts(*evaluation.scored)
-    if not (alarms[-1] and hits[-1]):
+    if not (found := evaluation.curves):
         return {}
-    tp, fp = evaluation.counts["tp"], evaluation.counts["fp"]
-    recall, caught = hits / hits[-1], tp / hits[-1]
-    precision = np.append(1, hits[1:] / (hits + alarms)[1:])
 
-    def curve(across: str, up: str, x: Any, y: Any, at: tuple[float, float], style: str) -> Chart:
+    def curve(across: str, up: str) -> Chart:
         axes = _axes(3.6, 3.4, xlabel=across, ylabel=up, xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
-        axes.plot(x, y, color=TEAL, drawstyle=style)
-        axes.plot(*at, "o", color=MAGENTA, label="The model's verdicts")
+        style = "steps-pre" if up == "Precision" else "default"
+        axes.plot(found.rates[across], found.rates[up], color=TEAL, drawstyle=style)
+        x, y = found.verdicts[across], found.verdicts[up]
+        axes.plot(x, y, "o", color=MAGENTA, label="The model's verdicts")
         axes.legend(loc="lower right", frameon=False)
-        return _chart(axes, f"{up} against {across}. The model is at {at[1]:.2f} and {at[0]:.2f}.")
+        return _chart(axes, f"{up} against {across}. The model is at {y:.2f} and {x:.2f}.")
 
-    on_roc, on_pr = (fp / alarms[-1], caught), (caught, tp / (tp + fp) if tp + fp else 1)
-    return {
-        "roc": curve("False alarm rate", "Recall", alarms / alarms[-1], recall, on_roc, "default"),
-        "precision-recall": curve("Recall", "Precision", recall, precision, on_pr, "steps-pre"),
-    }
+    return {name: curve(*axes) for name, axes in AXES.items()}
 
 
 def scores(evaluation: Evaluation, band: list[float]) -> Chart:

@@ -41,16 +41,15 @@ def contents(
     """The report's files by name. `each_class` is how many photos the audit draws."""
     from rosacea.evaluation import charts
 
-    evaluation, card = run.evaluation, run.model.card
+    evaluation = run.evaluation
     audited, checked = checks(run, workspace, each_class)
     findings = audited.findings if isinstance(audited, Audit) else []
     subgroups, steps = {"everyone": evaluation} | record.subgroups(run), flow(run)
-    band = card.band or [card.threshold or 0] * 2
     drawn = {
         "flow": charts.flow({f"{n:,} {step}": lost for step, (n, lost) in steps.items()}),
         "confusion-matrix": charts.matrix(evaluation),
         **charts.curves(evaluation),
-        "scores": charts.scores(evaluation, [] if run.study.folds else band),
+        "scores": charts.scores(evaluation, run.band),
         "subgroups": charts.forest(subgroups),
         **{f"audit-{n}": charts.finding(f) for n, f in enumerate(findings, 1) if f.values},
     }

@@ -15,6 +15,7 @@ from rosacea.core.results import CLASSES, DOUBTS, NORMAL, ROSACEA, VERDICTS, Out
 from rosacea.core.tables import Brief, Rows, with_groups
 from rosacea.datasets.dataset import Case, Dataset, labels_of
 from rosacea.evaluation import groups, metrics
+from rosacea.evaluation.curves import Curves, curves
 from rosacea.evaluation.metrics import Estimate
 from rosacea.evaluation.selection import Skipped
 from rosacea.modelfile.card import Card
@@ -131,6 +132,10 @@ class Evaluation(Brief):
         """The labels and scores of the usable photos."""
         usable = [(case, r.score) for case, r in self._counted if r.score is not None]
         return labels_of([case for case, _ in usable]), np.array([score for _, score in usable])
+
+    @cached_property
+    def curves(self) -> Curves | None:
+        return curves(*self.scored, self.counts["tp"], self.counts["fp"])
 
     @cached_property
     def metrics(self) -> dict[str, Estimate | None]:

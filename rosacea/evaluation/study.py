@@ -138,6 +138,12 @@ class Run:
         return self.evaluations[self.study.main_split]
 
     @property
+    def band(self) -> list[float]:
+        """The scores between which it is unclear, or its threshold twice. Folds have no one band."""
+        card = self.model.card
+        return [] if self.study.folds else card.band or [card.threshold or 0] * 2
+
+    @property
     def notes(self) -> list[str]:
         """What a reader of its figures must know."""
         card = self.model.card
