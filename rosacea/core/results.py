@@ -24,6 +24,10 @@ class Code(IntEnum):
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
 
+    @property
+    def words(self) -> str:
+        return str(self).replace("_", " ")
+
 
 class Outcome(Code):
     """What a photo is most like. None of these is a diagnosis.

@@ -1,6 +1,7 @@
 """The default method: the paper's whitened cosine on the skin of aligned faces."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -11,6 +12,7 @@ from rosacea.anatomy import layout
 from rosacea.classifier import decision
 from rosacea.classifier.decision import Fitted
 from rosacea.classifier.similarity import score
+from rosacea.core.errors import RosaceaError
 from rosacea.core.results import NORMAL, ROSACEA, Outcome
 from rosacea.core.workspace import Workspace, one_blas_thread
 from rosacea.datasets.dataset import Case, Dataset, labels_of
@@ -48,6 +50,7 @@ class Screening(Method):
         every = measure(train, workspace, source)
         usable = [not each.fault for each in every]
         cases, measured = list(compress(train, usable)), list(compress(every, usable))
+        _require_usable(data, dict(zip(train, every, strict=True)))
         # A further class with nothing to learn from gets no mean.
         learned = {NORMAL, ROSACEA, *labels_of(cases)}
         classes = [name for label, name in enumerate(data.classes) if label in learned]
@@ -83,6 +86,25 @@ class Screening(Method):
                 x, labels, folds(cases), self.shrinkage, self.false_alarms
             )
         return fitted, score(held_out)
+
+
+def _require_usable(data: Dataset, measured: Mapping[Case, Measured]) -> None:
+    """Say which photos were refused, and why, if that leaves too few people of a main class."""
+    for label in (NORMAL, ROSACEA):
+        own = {case: each.fault for case, each in measured.items() if case.label == label}
+        faults = {case.name: fault for case, fault in own.items() if fault}
+        if faults and len({case.person for case, fault in own.items() if not fault}) < 2:
+            example = {fault: name for name, fault in reversed(faults.items())}
+            causes = "; ".join(
+                f"{fault.words}: {count}, such as {example[fault]}"
+                for fault, count in Counter(faults.values()).most_common(3)
+            )
+            raise RosaceaError(
+                f"{data.name} has too few usable {data.classes[label]} photos to train on. "
+                f"Unusable: {len(faults)} of {len(own)} ({causes}).",
+                command="`rosacea health` lists them all.",
+                page="The page Data shows them all.",
+            )
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
