@@ -30,3 +30,12 @@ def missing_extra(what: str, extra: str) -> RosaceaError:
     return RosaceaError(
         f'{what} needs the {extra} extra. In a clone of the project, run: pip install ".[{extra}]"'
     )
+
+
+def why(error: Exception) -> str:
+    """A sentence for a download that failed."""
+    if status := getattr(error, "code", None):
+        return f"The server answered {status}."
+    if reason := getattr(error, "reason", None):
+        return f"There is no connection ({getattr(reason, 'strerror', None) or reason})."
+    return f"{getattr(error, 'strerror', None) or 'It arrived damaged, or stopped arriving'}."
