@@ -118,7 +118,7 @@ class Study:
     def edited_data(self) -> Dataset:
         """Where it needs a val split and there is none, a fifth of the training people are lent."""
         data = self.data.edited(self.edits) if self.edits else self.data
-        needs_val = self.chooses_threshold or (self.trains and self.split == "val")
+        needs_val = self.chooses_threshold or self.split == "val"
         return with_validation(data) if needs_val else data
 
 
