@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -124,11 +125,15 @@ class Dataset:
     def splits(self) -> list[str]:
         return [name for name in SPLITS if self.split(name)]
 
-    @property
+    @cached_property
+    def by_name(self) -> dict[str, Case]:
+        return {case.name: case for case in self.cases}
+
+    @cached_property
     def group_names(self) -> list[str]:
         return list(dict.fromkeys(name for case in self.cases for name in case.groups))
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """Changes when a photo, label, split or person does."""
         rows = sorted(f"{c.digest} {c.label} {c.split} {c.person}" for c in self.cases)

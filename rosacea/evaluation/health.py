@@ -1,11 +1,12 @@
 """Checks a data set for the faults that flatter or spoil a result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from rosacea.core.results import Reason
 from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import UNLABELLED, Case, Dataset
-from rosacea.methods.measurements import measure
+from rosacea.methods.measurements import refused
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ class Health:
 
 
 def health(data: Dataset, workspace: Workspace) -> Health:
+    return health_given(data, refused(data.cases, workspace))
+
+
+def health_given(data: Dataset, unusable: Mapping[str, Reason]) -> Health:
     """Its copies and people are those of the data set, by which the gate leaves photos out."""
 
     def sets(same: Callable[[Case], str], differing: Callable[[Case], object]) -> list[list[str]]:
@@ -61,14 +66,13 @@ def health(data: Dataset, workspace: Workspace) -> Health:
 
     # Where others have labels, every other command leaves these out.
     unlabelled = {case.name: "has no label" for case in data.cases if case.label == UNLABELLED}
-    measured = zip(data.cases, measure(data.cases, workspace), strict=True)
     return Health(
         counts=data.counts(),
         exact_duplicates=sets(lambda case: case.digest, lambda case: case.name),
         near_duplicates=sets(lambda case: case.picture, lambda case: case.digest),
         leaks=sets(lambda case: case.person, lambda case: case.split),
         label_conflicts=sets(lambda case: case.picture, lambda case: case.label),
-        unusable={case.name: str(each.fault) for case, each in measured if each.fault},
+        unusable={case.name: str(unusable[case.name]) for case in data.cases if case.name in unusable},
         left_out={**data.left_out, **unlabelled}
         if len(unlabelled) < len(data.cases)
         else dict(data.left_out),

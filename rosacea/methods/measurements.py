@@ -58,6 +58,12 @@ def measure(
     return workspace.map_cached("Measuring skin", one, cases, (Measured, model))
 
 
+def refused(cases: Sequence[Case], workspace: Workspace) -> dict[str, Reason]:
+    """Why each photo is unusable to the shipped graph, by name."""
+    measured = zip(cases, measure(cases, workspace), strict=True)
+    return {case.name: each.fault for case, each in measured if each.fault}
+
+
 def stacked(measured: Sequence[Measured]) -> tuple[np.ndarray, np.ndarray]:
     """The features (n, features) and doubts (n,) of usable faces."""
     features = np.array([each.features for each in measured], np.float64)
