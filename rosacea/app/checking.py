@@ -1,6 +1,7 @@
 """Judges visitors' photos in turn, within the server's memory, for `POST api/check`."""
 
 import asyncio
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
@@ -82,16 +83,14 @@ SPARE = 80 * MB
 
 
 async def check(request: Request) -> Response:
-    wanted = set(filter(None, request.query_params.get("pictures", "").split(",")))
-    if not wanted <= set(PICTURES):
+    if not _wanted(request.query_params) <= set(PICTURES):
         return _reply({"error": f"pictures may name only {', '.join(PICTURES)}."}, 400)
     if request.headers.get("content-type", "").startswith("multipart/"):
         return _reply({"error": "Send the photo itself as the body, not as a form."}, 415)
     try:
-        content = await _body(request)
-        options = "photo" in wanted, request.query_params.get("reduced") == "1"
-        queued = await asyncio.to_thread(submit, public_model(), content, *options)
-        result, preview, closer_look = await asyncio.wrap_future(queued)
+        content, query = await _body(request), request.query_params
+        queued = await asyncio.to_thread(_submit_as_asked, content, query)
+        return _reply(_described(await asyncio.wrap_future(queued), query))
     except receiving.TooLarge:
         return _reply(Result.unusable(Reason.FILE_TOO_LARGE).to_dict(), 413)
     except Busy as error:
@@ -99,11 +98,30 @@ async def check(request: Request) -> Response:
     except TimeoutError, ClientDisconnect:
         return _reply({"error": "The photo stopped arriving."}, 408)
 
+
+def reply_to(content: bytes, query: Mapping[str, str]) -> tuple[int, dict[str, Any]]:
+    """The status and the answer of `check`, for a photo that came another way."""
+    try:
+        return 200, _described(_submit_as_asked(content, query).result(), query)
+    except Busy as error:
+        return 503, {"error": str(error)}
+
+
+def _wanted(query: Mapping[str, str]) -> set[str]:
+    return set(filter(None, query.get("pictures", "").split(",")))
+
+
+def _submit_as_asked(content: bytes, query: Mapping[str, str]) -> Future[Checked]:
+    return submit(public_model(), content, "photo" in _wanted(query), query.get("reduced") == "1")
+
+
+def _described(checked: Checked, query: Mapping[str, str]) -> dict[str, Any]:
+    (result, preview, closer_look), wanted = checked, _wanted(query)
     faces = (result.face.aligned, result.face.region_map) if result.face else (None, None)
     made = zip(PICTURES, (*faces, preview), strict=True)
     pictures = {k: encoding.data_uri(v) for k, v in made if k in wanted and v is not None}
     more = {"pictures": pictures if wanted else None, "closer_look": closer_look}
-    return _reply(result.to_dict() | {k: v for k, v in more.items() if v is not None})
+    return result.to_dict() | {k: v for k, v in more.items() if v is not None}
 
 
 async def _body(request: Request) -> bytes:

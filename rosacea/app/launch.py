@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 from rosacea.core.paths import APP
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
+from rosacea.selfcheck import branding
 
 VARIABLE = "ROSACEA_LAUNCH"
 
@@ -40,11 +41,11 @@ def is_loopback(host: str | None) -> bool:
 
 def is_local(headers: Mapping[str, str]) -> bool:
     """Whether a visitor sits at the computer that ran `rosacea app`, with no proxy between."""
-    host = f"//{headers.get('Host', '')}"
+    asked = f"//{headers.get('Host', '')}"
     return (
         Launch.current().on_loopback
-        and is_loopback(urlsplit(host).hostname)
-        and is_loopback(urlsplit(headers.get("Origin", host)).hostname)
+        and is_loopback(urlsplit(asked).hostname)
+        and is_loopback(urlsplit(headers.get("Origin", asked)).hostname)
         and not any(name in headers for name in ("Forwarded", "X-Forwarded-For", "X-Real-Ip"))
     )
 
@@ -54,8 +55,13 @@ def public_model() -> Model:
     return stored.resolve(Launch.current().model)
 
 
-def serve(host: str, port: int) -> None:
+@cache
+def host() -> branding.Branding:
+    return branding.load(Launch.current().config or os.environ.get("ROSACEA_CONFIG"))
+
+
+def serve(address: str, port: int) -> None:
     from streamlit.web import cli
 
-    flags = [f"--server.address={host}", f"--server.port={port}"]
+    flags = [f"--server.address={address}", f"--server.port={port}"]
     cli.main(["run", str(APP), *flags], standalone_mode=False)

@@ -2,7 +2,6 @@
 
 import asyncio
 import gzip
-import os
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -18,8 +17,8 @@ from starlette.routing import Route
 from rosacea.app import checking
 from rosacea.app.hosting import guard
 from rosacea.app.lab import store
-from rosacea.app.launch import Launch, is_local, public_model
-from rosacea.selfcheck import branding, page, wording
+from rosacea.app.launch import Launch, host, is_local, public_model
+from rosacea.selfcheck import page, wording
 
 
 def routes() -> list[Route]:
@@ -76,5 +75,4 @@ def _gzipped_page(place: str) -> bytes:
         name: {"size": file.stat().st_size, "address": f"pictures/{file.name}"}
         for name, file in page.PICTURES.items()
     }
-    host = branding.load(Launch.current().config or os.environ.get("ROSACEA_CONFIG"))
-    return gzip.compress(page.render(public_model(), host, place, parts))
+    return gzip.compress(page.render(public_model(), host(), place, parts))

@@ -2,7 +2,8 @@
 
 import base64
 import gzip
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from rosacea.core.errors import RosaceaError
 from rosacea.modelfile import sealing
@@ -18,17 +19,21 @@ def parts(model: Model) -> dict[str, bytes]:
     """All that a page needs to judge on the device."""
     page.require_screening(model)
     graph = sealing.for_the_public(model.to_onnx(), model.full_card())
-    pictures = {name: file.read_bytes() for name, file in page.PICTURES.items()}
-    return {**pictures, **web_runtime.gzipped(), "model": gzip.compress(graph, 9, mtime=0)}
+    return {**page.pictures(), **web_runtime.gzipped(), "model": gzip.compress(graph, 9, mtime=0)}
 
 
-def single_file(model: Model, host: Branding | None = None) -> bytes:
+def in_pieces(whole: Mapping[str, bytes]) -> tuple[dict[str, Any], list[tuple[str, str]]]:
+    """The `parts` and `pieces` of a page that carries these."""
     described, pieces = {}, []
-    for name, content in parts(model).items():
+    for name, content in whole.items():
         starts = range(0, len(content), PIECE)
         described[name] = {"size": len(content), "pieces": len(starts)}
         pieces += [(name, base64.b64encode(content[at : at + PIECE]).decode()) for at in starts]
-    return page.render(model, host or Branding(), "device", described, pieces)
+    return described, pieces
+
+
+def single_file(model: Model, host: Branding | None = None) -> bytes:
+    return page.render(model, host or Branding(), "device", *in_pieces(parts(model)))
 
 
 def onnx(model: Model) -> bytes:

@@ -26,6 +26,10 @@ PICTURES = {"signs": ILLUSTRATIONS / "signs.webp"} | {
 """They follow the page, so that its first screen need not wait for them."""
 
 
+def pictures() -> dict[str, bytes]:
+    return {name: file.read_bytes() for name, file in PICTURES.items()}
+
+
 def require_screening(model: Model) -> None:
     if not model.is_screening:
         raise RosaceaError(f"Only a screening model becomes a page for the public. {FRAMING}")
@@ -57,6 +61,7 @@ def render(
     import_map = _import_map(
         judge="judge_on_server" if on_server else "judge_on_device",
         parts="parts_in_page" if pieces else "parts_in_files",
+        send="send_by_parent" if pieces else "send_by_request",
     )
     licences = (markup.TEMPLATES / "notices.txt", MODELS / "networks" / "LICENSE")
     names = {code: languages.language(code).words.LANGUAGE for code in languages.codes()}
@@ -66,6 +71,7 @@ def render(
         "shipped": stored.is_shipped(model),
         "place": place,
         "on_server": on_server,
+        "has_menu_above": on_server and bool(pieces),
         "language_names": names,
         "mark": logos.mark,
     }

@@ -16,6 +16,7 @@ UPLOAD = {
     "qualities": [0.95, 0.9, 0.8, 0.65, 0.45, 0.25, 0.1],
     "fineQuality": 0.9,
     "slowestBytesPerSecond": 20_000,
+    "relayedBytes": 15_000_000,  # In base64, this is near all that Streamlit takes from a page.
 }
 """The app is sent the whole photo, reduced, at the best JPEG quality that fits `wholeBytes`.
 

@@ -38,7 +38,7 @@ export function table(days, triggers, treatments) {
 export function reminder(title, time) {
   const digits = (text) => text.replace(/[-:]/g, "");
   const text = title.replace(/[\\,;]/g, "\\$&");
-  const address = `URL:${location.href.split("#")[0]}#diary`.match(/.{1,74}/g).join("\r\n ");
+  const address = `URL:${document.baseURI.split("#")[0]}#diary`.match(/.{1,74}/g).join("\r\n ");
   const lines = [
     ...["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//Rosacea//Diary//EN", "BEGIN:VEVENT"],
     `UID:rosacea-diary-${Date.now()}`,

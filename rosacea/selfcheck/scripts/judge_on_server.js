@@ -1,6 +1,7 @@
-// Judges a photo through POST api/check. A failure's message names the status that the page shows.
+// Judges a photo on the app's server. A failure's message names the status that the page shows.
 import { compressed, pixels } from "pictures";
 import { look, WHOLE } from "reducing";
+import { send } from "send";
 import { settings } from "settings";
 
 const { wholeBytes, partBytes, qualities, fineQuality } = settings.upload;
@@ -31,29 +32,9 @@ export async function judge(task) {
   return look(bitmap, async (...view) => (answers[view] ??= await ask(...view)));
 }
 
-function post(body, query, { report, signal }) {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const request = new XMLHttpRequest();
-    // A proxy may take the whole body at once, and then pass it on slowly.
-    const patience = settings.silenceSeconds + body.size / settings.upload.slowestBytesPerSecond;
-    let silence;
-    const alive = (status, progress) => {
-      clearTimeout(silence);
-      silence = setTimeout(() => request.abort(), patience * 1000);
-      report(status, progress);
-    };
-    request.upload.onprogress = ({ loaded, total }) => alive("sending", loaded / total);
-    request.upload.onload = () => alive("checking");
-    request.onloadend = () => {
-      clearTimeout(silence);
-      if (request.response?.outcome) resolve(request.response);
-      else reject(new Error(settings.failures[request.status] ?? "failed"));
-    };
-    signal.addEventListener("abort", () => request.abort());
-    request.open("POST", `api/check?${query}`);
-    request.responseType = "json";
-    request.send(body);
-    alive("sending", 0);
-  });
+async function post(body, query, task) {
+  task.signal.throwIfAborted();
+  const [status, answer] = await send(body, query, task);
+  if (answer?.outcome) return answer;
+  throw new Error(settings.failures[status] ?? "failed");
 }

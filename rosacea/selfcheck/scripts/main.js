@@ -28,7 +28,7 @@ async function illustrate() {
 async function land(asked) {
   const isKept = await diary.start();
   if (!isKept || asked || !isEmpty() || !untouched) return;
-  history.replaceState(null, "", "#diary");
+  views.rename("diary");
   views.show();
 }
 

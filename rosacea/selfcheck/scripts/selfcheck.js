@@ -24,7 +24,7 @@ let removed;
 let away = false;
 // Facts about the page itself, which a reload forgets.
 const pageFacts = new Set([sheets.canShare && "can_share", visit.picking && "pick_lost"]);
-if (visit.picking) history.replaceState(null, "", "#check");
+if (visit.picking) views.rename("check");
 visit.picking = false;
 
 export function render() {

@@ -12,8 +12,14 @@ export function before(listener) {
   arriving = listener;
 }
 
+// In a Streamlit page's frame, a bare "#name" would be read against the outer page's address.
+const address = (name) => new URL(`#${name}`, location.href);
+
+// Names another view in the address, with no step in the history.
+export const rename = (name) => history.replaceState(null, "", address(name));
+
 export function go(name) {
-  if (name !== current) history.pushState(null, "", `#${name}`);
+  if (name !== current) history.pushState(null, "", address(name));
   show();
 }
 
@@ -22,7 +28,7 @@ export function show(fallback = "check") {
   const named = (name) => views.find((each) => each.dataset.view.split(" ").includes(name));
   const asked = named(location.hash.slice(1)) ? location.hash.slice(1) : fallback;
   const name = arriving(asked, named(asked));
-  history.replaceState(null, "", `#${name}`);
+  rename(name);
 
   const moved = current && current !== name;
   // Only an article opens where it was left.
