@@ -77,6 +77,7 @@ def serving(
     variables = {
         **os.environ,
         "TMPDIR": str(folder),
+        "XDG_DATA_HOME": str(folder / "kept"),
         "STREAMLIT_SERVER_HEADLESS": "true",
         **(env or {}),
     }

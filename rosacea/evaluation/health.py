@@ -72,7 +72,9 @@ def health_given(data: Dataset, unusable: Mapping[str, Reason]) -> Health:
         near_duplicates=sets(lambda case: case.picture, lambda case: case.digest),
         leaks=sets(lambda case: case.person, lambda case: case.split),
         label_conflicts=sets(lambda case: case.picture, lambda case: case.label),
-        unusable={case.name: str(unusable[case.name]) for case in data.cases if case.name in unusable},
+        unusable={
+            case.name: str(unusable[case.name]) for case in data.cases if case.name in unusable
+        },
         left_out={**data.left_out, **unlabelled}
         if len(unlabelled) < len(data.cases)
         else dict(data.left_out),

@@ -139,7 +139,7 @@ class Run:
 
     @property
     def band(self) -> list[float]:
-        """The scores between which it is unclear, or its threshold twice. Folds have no one band."""
+        """The scores between which it is unclear, or its threshold twice. Folds have none."""
         card = self.model.card
         return [] if self.study.folds else card.band or [card.threshold or 0] * 2
 

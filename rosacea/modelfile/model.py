@@ -47,6 +47,11 @@ class Model(ABC):
         """Whether it judges aligned skin. Only such a model is shown to the public."""
         return self.card.method == "screening"
 
+    @property
+    def has_file(self) -> bool:
+        """False for a model that is its training photos, or a Python object."""
+        return type(self).to_onnx is not Model.to_onnx
+
     def check(self, photo: Photo, workspace: Workspace | None = None) -> Result:
         """Judge one photo, and keep nothing of it. A file that cannot be read is `unusable`."""
         try:

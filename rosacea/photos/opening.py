@@ -35,7 +35,7 @@ class PhotoError(RosaceaError):
     """The file cannot be read as a photo."""
 
     def __init__(self, reason: Reason) -> None:
-        super().__init__(f"The photo cannot be read: {reason}.")
+        super().__init__(f"The photo cannot be read: {reason.words}.")
         self.reason = reason
 
 

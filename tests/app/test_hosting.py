@@ -8,10 +8,12 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from rosacea.core.paths import EXAMPLES, ROOT
+import rosacea
+from rosacea.core.paths import APP, EXAMPLES, ROOT
 from rosacea.selfcheck import wording
 from tests import serving
-from tests.makers import resized, saved
+from tests.app.researching import go
+from tests.makers import grainy, resized, saved, write_files
 from tests.needs import need
 from tests.selfcheck.using import CLEAR, RED, expect_outcome, follow, press, show
 
@@ -54,7 +56,9 @@ def test_every_page_works_behind_nginx(proxied, visit, red):
     page.get_by_role("link", name="For researchers").click()
     expect(page.get_by_text("Synthetic data.").first).to_be_visible()
     page.reload()
-    page.get_by_role("link", name="Self-check").click()
+    go(page, "Self-check")
+    expect_outcome(page.frame_locator("iframe"), RED)
+    page.reload()
     expect_outcome(page, RED)
     assert page.url.startswith(proxied)
 
@@ -76,6 +80,28 @@ def test_it_works_in_another_sites_frame(hosted, visit, tmp_path):
         follow(inside, wording.NEW_PHOTO)
         press(inside, wording.CAMERA)
         expect(inside.get_by_role("button", name=wording.SHOOT)).to_be_visible()
+
+
+def test_the_default_page_works_where_only_streamlit_is_reached(visit, tmp_path, red):
+    """Run as a plain script, the app has none of its own routes."""
+    (script := tmp_path / "plain.py").write_text(
+        f"import runpy; runpy.run_path({str(APP)!r}, run_name='__main__')"
+    )
+    command = tuple(str(script) if each == str(APP) else each for each in serving.HOSTED)
+    photo = saved(grainy(resized(red, 2400), 4), "JPEG", quality=95)
+    with serving.serving(
+        command, tmp_path, "--browser.serverAddress=localhost", "--browser.gatherUsageStats=false"
+    ) as server:
+        page = visit(server.url)
+        inside = page.frame_locator("iframe")
+        inside.locator("#photo").set_input_files(write_files(tmp_path, {"a.jpg": photo}) / "a.jpg")
+        expect_outcome(inside, RED)
+        shown = float(inside.locator(".numbers [data-slot=similarity-1]").text_content())
+        inside.locator(".moving .main:visible").click()
+        page.evaluate("history.back()")
+        expect(inside.locator("[data-outcome]")).to_be_visible()
+    assert shown == pytest.approx(rosacea.check(photo).similarity.rosacea, abs=0.02)
+    assert not [url for url in page.requests if "/api/" in url or "/pictures/" in url]
 
 
 def test_an_unknown_address_gets_the_menu(hosted, visit):

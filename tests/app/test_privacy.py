@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.selfcheck import wording
 from tests import serving
+from tests.app.researching import choose, press
 from tests.makers import resized, saved, write_files
 from tests.serving import give
 
@@ -61,7 +62,7 @@ def test_named_folders_and_deepface_are_for_this_computer_only(visit, tmp_path):
     demo_folder = write_files(tmp_path / "few", {c.name: c.photo for c in demo().cases[::7]})
 
     def choices(page):
-        expect(page.get_by_role("button", name="Open case").first).to_be_visible()
+        expect(page.locator(".tile").first).to_be_visible()
         page.get_by_role("combobox", name="Data").click()
         expect(page.get_by_role("option").first).to_be_visible()
         return " ".join(page.get_by_role("option").all_inner_texts())
@@ -80,12 +81,12 @@ def test_named_folders_and_deepface_are_for_this_computer_only(visit, tmp_path):
         page = visit(f"{server.url}/researcher", serving.DESKTOP)
         assert "The paper's data" in choices(page)
         page.get_by_role("option", name="Folder 1").click()
-        expect(page.get_by_role("combobox", name="Run")).to_have_value(re.compile(demo_folder.name))
-        page.get_by_role("combobox", name="Method").click()
-        page.get_by_role("option", name="Class-independent PCA").click()
+        expect(page.get_by_text("28 photos in few")).to_be_visible()
+        press(page, "Train on it")
+        choose(page, "Method", "Class-independent PCA")
         page.get_by_text("Align faces with DeepFace").click()
         expect(page.get_by_role("checkbox", name="Align faces")).to_be_checked()
-        page.get_by_role("button", name="Retrain").click()
+        press(page, "Train", exact=True)
         expect(page.get_by_role("combobox", name="Run")).to_have_value(
             re.compile("pca.*DeepFace"), timeout=90_000
         )

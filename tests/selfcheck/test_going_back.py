@@ -41,7 +41,8 @@ null;
 def come_again(page):
     """The page a second time in the tab's history, by way of another."""
     page.evaluate("document.querySelector('[href=researcher]').click()")
-    follow(page, "Self-check")
+    page.wait_for_url("**/researcher*")
+    page.evaluate("location.assign('./')")
     expect(page.locator(".brand")).to_be_visible()
     page.evaluate("window.first = navigation.currentEntry.index - 2")
 

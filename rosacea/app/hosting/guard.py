@@ -1,7 +1,9 @@
-"""Sets the server up once: its memory budget, and a gap in Streamlit."""
+"""Sets the server up once: its memory budget, and two gaps in Streamlit."""
 
 from functools import cache
 
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import net_util
 
 from rosacea.app.hosting.limits import HOSTED, LOCAL, Limits
@@ -28,3 +30,13 @@ def install() -> Budget:
     # no setting against it.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     return Budget(limits().process_memory)
+
+
+def without_streamlit_uploads(app: ASGIApp) -> ASGIApp:
+    """That route would take any number of files before a page could look at them."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        closed = "/_stcore/upload_file" in scope.get("path", "")
+        await (Response(status_code=404) if closed else app)(scope, receive, send)
+
+    return guarded

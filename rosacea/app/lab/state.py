@@ -4,19 +4,19 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
 from rosacea.app.hosting.limits import HOSTED, LOCAL, Limits
 from rosacea.app.hosting.memory import MB, Budget, Busy
+from rosacea.app.lab.sets import LabData
 from rosacea.core.errors import RosaceaError
-from rosacea.core.results import Outcome
+from rosacea.core.results import Result
 from rosacea.core.workspace import Progress, Workspace, cores
-from rosacea.datasets.dataset import Case, Dataset, Edit
-from rosacea.datasets.loading import Source
-from rosacea.datasets.names import Choices, Question
+from rosacea.datasets.dataset import Case
+from rosacea.evaluation.scoring import Evaluation
 from rosacea.evaluation.study import Run
 from rosacea.modelfile.model import Model
 
@@ -29,15 +29,22 @@ class View(TypedDict, total=False):
     """The data set that was chosen when the page was last drawn."""
     model: str
     run: int
-    other_run: int
     split: str | None
-    tab: str
-    cell: tuple[int, Outcome] | None
+    compared: list[int]
+    cell: tuple[int, str, int, int] | None
+    """The run, split, label and outcome of the matrix's open cell."""
     message: str
+    undoes: tuple[str, int] | None
+    """The data set whose change the message tells of, and how many it has had."""
+    failure: str
     job: int
     """The last job whose end it has taken up."""
     settings: dict[str, Any]
     """The value of every other control, by name."""
+
+
+class Cancelled(Exception):  # Not a RosaceaError, which a job's own steps may catch.
+    pass
 
 
 class Job:
@@ -57,7 +64,7 @@ class Job:
 
     def _progress(self, step: str, done: int, total: int) -> None:
         if self._cancelled:
-            raise RosaceaError("It was cancelled.")
+            raise Cancelled
         self.step, self.share = f"{step}: {done} of {total}" if total > 1 else step, done / total
 
     def _run(self, work: Callable[[Progress], View | None], after: Job | None) -> None:
@@ -66,11 +73,13 @@ class Job:
                 after.ended.wait()
             self._progress("", 0, 1)
             self.changes = work(self._progress) or {}
+        except Cancelled:
+            self.changes = {"message": f"{self.title} was cancelled."}
         except RosaceaError as error:
-            self.changes = {"message": f"{self.title} stopped. {error.for_page}"}
+            self.changes = {"failure": f"{self.title} stopped. {error.for_page}"}
         except Exception:
             logging.getLogger("rosacea").exception("A job failed")
-            self.changes = {"message": f"{self.title} failed. The server's log says why."}
+            self.changes = {"failure": f"{self.title} failed. The server's log says why."}
         finally:
             self.ended.set()
 
@@ -96,37 +105,34 @@ class LabRun:
     """Its audit, cross-validation and the like, once they are made."""
     tried: set[str] = field(default_factory=set)
     """Those that have been asked for."""
+    unscored: dict[str, Result] = field(default_factory=dict)
+    """The results of photos that are in none of its figures, by name, once they are made."""
 
+    @property
+    def results(self) -> dict[str, Result]:
+        scored = self.run.evaluations.values()
+        return self.unscored | {case.name: result for e in scored for case, result in e.photos}
 
-@dataclass(eq=False)
-class LabData:
-    """A data set in a lab, with the researcher's edits to its labels. No file is ever changed."""
+    def may_show(self, case: Case) -> bool:
+        """Whether a result on this photo leaves an unopened test split unseen."""
+        return case.split != "test" or list(self.run.evaluations) != ["val"]
 
-    source: Dataset
-    edits: dict[str, Edit] = field(default_factory=dict)
-    """By file name."""
+    def split_for(self, wanted: str | None) -> str:
+        """That split if it has been scored, and else the first that has."""
+        return (
+            wanted
+            if wanted and wanted in self.run.evaluations
+            else next(iter(self.run.evaluations))
+        )
 
-    def edit(self, case: Case, label: str | None) -> None:
-        first = next((each for each in self.source.cases if each.name == case.name), None)
-        if first and self.source.classes[first.label] == label:
-            self.undo(case.name)
-        else:
-            self.edits = self.edits | {case.name: Edit(case.name, case.digest, label)}
+    def evaluation(self, split: str, unit: str) -> Evaluation:
+        photos = self.run.evaluations[self.split_for(split)].photos
+        return photos if unit == "photo" else self.once((photos, unit), photos.by_person)
 
-    def undo(self, name: str) -> None:
-        self.edits = {file: edit for file, edit in self.edits.items() if file != name}
-
-    def applying(self) -> tuple[Edit, ...]:
-        photos = {(case.name, case.digest) for case in self.source.cases}
-        return tuple(edit for edit in self.edits.values() if (edit.name, edit.digest) in photos)
-
-
-class Unread(NamedTuple):
-    """Files that wait for the researcher's answers."""
-
-    source: Source
-    choices: Choices
-    questions: Sequence[Question]
+    def once[T](self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self.reports:
+            self.reports = self.reports | {key: make()}
+        return self.reports[key]
 
 
 @dataclass(eq=False)
@@ -157,10 +163,7 @@ class Lab:
     runs_made: int = 0
     test_seen: frozenset[str] = frozenset()
     """The digests of test photos whose results have been shown."""
-    unread: dict[str, Unread] = field(default_factory=dict)
     upload: Upload | None = None
-    untrained: str = ""
-    """A data set that has just been read, and has no run yet."""
     last: dict[str, Any] = field(default_factory=dict)
     """The latest of each kind: an exported file, a replay, a photo that was tried."""
     view: View = field(default_factory=View)
@@ -180,6 +183,9 @@ class Lab:
         """The job that is running, and those after it."""
         return [job for job in self.jobs if not job.ended.is_set()]
 
+    def is_waiting(self, key: object) -> bool:
+        return key in [job.key for job in self.waiting]
+
     def reserved(self, size: float) -> AbstractContextManager[None]:
         held = self.hosted and self.budget
         return held.reserved(size, spare=FOR_THE_PUBLIC) if held else nullcontext()
@@ -198,7 +204,7 @@ class Lab:
                 return work(replace(self.workspace(), progress=progress, reserved=self.reserved))
 
         with self._starting:
-            if (key := key or title) not in [job.key for job in self.waiting]:
+            if not self.is_waiting(key := key or title):
                 job = Job(title, in_turn, self.jobs[-1] if self.jobs else None, key)
                 self.jobs = [*self.jobs[-20:], job]
 

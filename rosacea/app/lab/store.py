@@ -1,25 +1,16 @@
-"""Keeps each visitor's lab under a cookie, and erases it if they do not return."""
+"""Keeps each visitor's lab under their browser's random name, and erases it if they stay away."""
 
 import asyncio
-import secrets
 import threading
 import time
 from collections import deque
 from functools import cache
 
-from starlette.datastructures import MutableHeaders
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
-
 from rosacea.app.hosting import guard
-from rosacea.app.hosting.limits import LOCAL
 from rosacea.app.hosting.memory import Budget, trim
 from rosacea.app.lab import running
 from rosacea.app.lab.state import Lab
 from rosacea.core.workspace import Workspace
-
-COOKIE = "rosacea_lab"
 
 
 class LabStore:
@@ -77,31 +68,3 @@ async def look_after() -> None:
     while True:
         await asyncio.sleep(30)
         labs().sweep()
-
-
-class LabCookie:
-    """Gives the researcher page its cookie, and closes Streamlit's upload route.
-
-    That route would take any number of files before a page could look at them.
-    """
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = scope["path"] if scope["type"] == "http" else ""
-
-        async def with_cookie(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                sent = Request(scope).cookies.get(COOKIE, "")
-                name = sent if sent.isalnum() and len(sent) == 32 else secrets.token_hex(16)
-                cookie = (
-                    f"{COOKIE}={name}; Max-Age={LOCAL.kept_seconds:.0f}; HttpOnly; SameSite=Lax"
-                )
-                MutableHeaders(scope=message).append("Set-Cookie", cookie)
-            await send(message)
-
-        if "/_stcore/upload_file" in path:
-            await Response(status_code=404)(scope, receive, send)
-        else:
-            await self.app(scope, receive, with_cookie if path.endswith("/researcher") else send)

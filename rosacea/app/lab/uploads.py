@@ -20,7 +20,7 @@ SPARE = FOR_THE_PUBLIC + JOB
 
 async def upload(request: Request) -> Response:
     """The reply's text is the sentence to show. After a 408, the browser sends the file again."""
-    if not (lab := store.labs().with_key(request.headers.get("X-Lab", ""))):
+    if not (lab := store.labs().with_key(request.query_params.get("lab", ""))):
         return PlainTextResponse("This page's work is no longer on the server. Reload it.", 403)
     asked = request.query_params
     try:

@@ -1,59 +1,53 @@
-"""Choosing the data, and the edits to it."""
+"""Choosing and reading the data, the answers about it, its health, and the edits to it."""
 
 from pathlib import Path
 
 import streamlit as st
 
-from rosacea.app.lab import running
+from rosacea.app.lab import browsing, running
 from rosacea.app.lab.running import DEMO
-from rosacea.app.lab.state import Lab, LabData
-from rosacea.app.lab.views import session, shell
-from rosacea.app.lab.views.session import uploader
+from rosacea.app.lab.sets import Fault, LabData, file_for
+from rosacea.app.lab.views import cases, session, shell
 from rosacea.app.launch import Launch
 from rosacea.core.paths import cache_folder
+from rosacea.core.results import Reason, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets import download, sources
 from rosacea.datasets.names import Question
 from rosacea.datasets.sources import File
 
-PAPER, ZIP, FOLDER = "The paper's data", "Upload a ZIP", "Upload a folder"
+PAPER = "The paper's data"
+MOST_ROWS = 200
 
 
-def choose() -> str | None:
-    """Show the choice of data. Return the key of the set that is chosen, if it has been read."""
-    lab = session.lab()
-    paths = [] if lab.hosted else map(Path, Launch.current().data)
-    folders = {f"Folder {n}: {path.name}": path for n, path in enumerate(paths, 1)}
-    offered = [DEMO, *folders, *[PAPER] * (not lab.hosted), *lab.sets, *lab.unread, ZIP, FOLDER]
-    key = session.remembered(
-        st.selectbox, "Data", "data", DEMO, options=list(dict.fromkeys(offered))
+def choose() -> bool:
+    """Choosing a set reads it, once. True if one has just been chosen that needs looking at."""
+    lab, view = session.lab(), session.view()
+    offered = list(dict.fromkeys([DEMO, *_folders(), *[PAPER] * (not lab.hosted), *lab.sets]))
+    view["data"] = key = session.remembered(
+        st.selectbox, "Data", "data", DEMO, options=offered, label_visibility="collapsed"
     )
-    # Choosing a set reads it, once. After a failure, a button does.
-    fresh = session.view().get("opened") != key and key not in {*lab.sets, *lab.unread}
-    session.view()["opened"] = key
+    fresh, view["opened"] = view.get("opened") != key and key not in lab.sets, key
+    if fresh and (key != PAPER or download.is_complete(cache_folder() / "paper")):
+        _read(key)
+    return fresh and key != DEMO
 
-    if key == DEMO and key not in lab.sets and (fresh or st.button("Load the demo set")):
+
+def _folders() -> dict[str, Path]:
+    paths = [] if session.lab().hosted else map(Path, Launch.current().data)
+    return {f"Folder {number}: {path.name}": path for number, path in enumerate(paths, 1)}
+
+
+def _read(key: str) -> None:
+    lab = session.lab()
+    if key == DEMO:
         running.read_demo(lab)
-    elif key in folders and (st.button("Read the folder again") or fresh):
-        folder = folders[key]
+    elif key == PAPER:
+        running.read_files(lab, key, "the paper's data", _paper, cache_folder() / "paper")
+    elif path := _folders().get(key):
         running.read_files(
-            lab, key, folder.name, lambda _: sources.of_path(folder, lab.limits.files)
+            lab, key, path.name, lambda _: sources.of_path(path, lab.limits.files), path
         )
-    elif key == PAPER and key not in lab.sets:
-        shell.show("small", download.CREDIT)
-        here = download.is_complete(cache_folder() / "paper")
-        if st.button("Load it" if here else "Download it and train") or (fresh and here):
-            running.read_files(lab, key, "the paper's data", _paper)
-    elif key in (ZIP, FOLDER):
-        _upload(lab, key == FOLDER)
-
-    if key in lab.unread:
-        _ask(lab, key)
-    elif data := lab.sets.get(key):
-        shell.show("small", data.source.summary())
-        _edits(data)
-        return key
-    return None
 
 
 def _paper(workspace: Workspace) -> dict[str, File]:
@@ -61,47 +55,125 @@ def _paper(workspace: Workspace) -> dict[str, File]:
     return sources.of_path(cache_folder() / "paper", sources.FileLimits())
 
 
-def _upload(lab: Lab, folder: bool) -> None:
-    uploader(
-        f"Choose a {'folder' if folder else 'ZIP file'}", "data", ".zip" * (not folder), folder
+def reading(key: str, own: LabData | None) -> None:
+    if key == PAPER:
+        shell.show("small", download.CREDIT)
+    if not own and not session.lab().waiting:
+        label = "Download it" if key == PAPER else "Read it"
+        st.button(label, type="primary", on_click=_read, args=(key,))
+
+
+def counts(own: LabData) -> None:
+    data = own.edited()
+    shell.show("title", f"{shell.counted(len(data.cases), 'photo')} in {data.title}")
+    shell.show(
+        "table", [{"split": s, **n, "all": sum(n.values())} for s, n in data.counts().items()]
     )
+    shell.show("origin", data, len(own.data.cases) - len(data.cases))
+    with st.container(horizontal=True):
+        if st.button("Train on it", type="primary"):
+            st.switch_page(shell.page("train"))
+        if (key := session.chosen_data()[0]) in _folders():
+            st.button("Read the folder again", on_click=_read, args=(key,))
+
+
+def bring() -> None:
+    limits = session.lab().limits
+    shell.show("title", "Add your own")
+    session.uploader("Choose a ZIP file", "data", ".zip")
+    session.uploader("Choose a folder", "data", folder=True)
     shell.show(
         "small",
         "Folders named normal and rosacea, with or without train, val and test, or a table of "
-        f"labels. At most {lab.limits.files.files:,} files and "
-        f"{lab.limits.upload_bytes / 2**20:,.0f} MB. They stay in memory, for you alone.",
+        f"labels. At most {limits.files.files:,} files and "
+        f"{limits.upload_bytes / 2**20:,.0f} MB. They stay in memory, for you alone.",
     )
 
 
-def _ask(lab: Lab, key: str) -> None:
-    questions = lab.unread[key].questions
-    with st.form(f"questions {key} {questions}"):
-        answers = [_answer(question) for question in questions]
-        if st.form_submit_button("Use these answers"):
-            running.answer(lab, key, answers)
+def questions(key: str, own: LabData) -> None:
+    shell.show("title", "Your answers" if own.loaded else "Questions about this data")
+    with st.form(f"questions {key} {own.answers}"):
+        answers = {question: _answer(question, given) for question, given in own.answers.items()}
+        label = "Change the answers" if own.loaded else "Use these answers"
+        if st.form_submit_button(label, type="secondary" if own.loaded else "primary"):
+            running.answer(session.lab(), key, answers)
 
 
-def _answer(question: Question) -> str | None:
-    if len(question.answers) == 1:
-        return question.answers[0] if st.checkbox(shell.plain(question.text)) else None
+def _answer(question: Question, given: str | None) -> str | None:
+    text, options = shell.plain(question.text), question.answers
+    if len(options) == 1:
+        return options[0] if st.checkbox(text, given is not None) else None
     own = question.name if question.choice == "classes" else None
     words = {"": "None does", own: "a class of its own"}
     return st.radio(
-        shell.plain(question.text),
-        question.answers,
-        None,
+        text,
+        options,
+        None if given is None else options.index(given),
         lambda each: shell.plain(words.get(each) or each),
+        horizontal=True,
     )
 
 
-def _edits(data: LabData) -> None:
-    if not data.edits:
+def health(key: str, own: LabData) -> None:
+    faults = own.faults()
+    shell.show("title", "Health")
+    if own.unusable is None and not session.lab().waiting:
+        again = session.lab(), key
+        st.button("Look for unusable photos", on_click=running.look_for_unusable, args=again)
+    if not faults:
+        rest = "" if own.unusable is None else ", and every photo is usable"
+        st.write(f"No copies or leaks were found{rest}.")
+    for fault in faults:
+        _fault(key, own, fault)
+    if left_out := own.data.left_out:
+        plain = {str(reason): reason.words for reason in Reason}
+        rows = [{"file": name, "reason": plain.get(why, why)} for name, why in left_out.items()]
+        with st.expander(f"Files left out: {len(rows):,}", len(rows) <= 5):
+            shell.show("table", rows[:MOST_ROWS])
+            if len(rows) > MOST_ROWS:
+                st.caption(f"These are the first {MOST_ROWS}. `rosacea health` lists all.")
+
+
+def _fault(key: str, own: LabData, fault: Fault) -> None:
+    unusable, data = own.unusable or {}, own.edited()
+    pairs = [
+        (case, Result.unusable(unusable[case.name]) if case.name in unusable else None)
+        for group in fault.groups
+        for case in group
+    ]
+    with st.container(border=True, key=f"fault {fault.title}"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            shell.show("subtitle", f"{fault.title}: {len(fault.groups):,}", fault.advice)
+            st.button(
+                f"Exclude {shell.counted(len(fault.surplus), 'photo')}",
+                key=f"exclude {fault.title}",
+                on_click=session.saying_why,
+                args=(_exclude, key, {case.name: case.digest for case in fault.surplus}),
+            )
+        sizes = [len(group) for group in fault.groups]
+        cases.gallery(fault.title, key, None, browsing.items(data, pairs), sizes)
+
+
+def _exclude(key: str, photos: dict[str, str]) -> None:
+    session.lab().sets[key].edit(photos, None)
+    session.view().update({"message": f"Excluded {shell.counted(len(photos), 'photo')}."})
+    session.view()["undoes"] = key, len(session.lab().sets[key].replaced)
+
+
+def edits(key: str, own: LabData) -> None:
+    if not (own.edits or own.replaced):
         return
-    with st.expander(f"Label edits: {len(data.edits)}", key="edits"):
-        st.caption("They apply to the next run. No file is touched.")
-        applying = set(data.applying())
-        for name, edit in data.edits.items():
-            gone = " (not applied: the file has changed or gone)" * (edit not in applying)
-            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-                shell.show("small", f"{name}: {edit}{gone}")
-                st.button("Undo", key=f"undo {name}", on_click=data.undo, args=(name,))
+    applying = {edit.name for edit in own.applying()}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shell.show("title", f"Your edits: {len(own.edits):,}")
+        for label, act, values, can in (
+            ("Undo the last change", own.undo, (), own.replaced),
+            ("Undo all", own.change, (dict.fromkeys(own.edits),), own.edits),
+        ):
+            st.button(label, on_click=session.saying_why, args=(act, *values), disabled=not can)
+    kept = f" They are kept in {file_for(own.folder)}." if own.folder else ""
+    shell.show("small", f"They apply to the next run. No photo is touched.{kept}")
+    if gone := [name for name in own.edits if name not in applying]:
+        shell.show("note", f"Not applied, as the file has changed or gone: {', '.join(gone[:20])}")
+    edited = [(case, None) for case in own.data.cases if case.name in applying]
+    cases.gallery("edits", key, None, browsing.items(own.data, edited))

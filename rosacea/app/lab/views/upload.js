@@ -4,12 +4,14 @@ const states = {};
 export default function ({ data: bytes, parentElement, setTriggerValue }) {
   const data = JSON.parse(new TextDecoder().decode(bytes));
   const input = parentElement.querySelector("input");
-  states[data.kind] ??= { text: "" };
-  const state = Object.assign(states[data.kind], { setTriggerValue });
-  state.say = (text) => {
-    state.text = parentElement.querySelector("[role=status]").textContent = text;
+  const status = parentElement.querySelector("[role=status]");
+  states[data.label] ??= { text: "" };
+  const state = Object.assign(states[data.label], { setTriggerValue });
+  state.say = (text, failed = false) => {
+    Object.assign(state, { text, failed });
+    Object.assign(status, { textContent: text, className: failed ? "rc note failure" : "" });
   };
-  state.say(state.text);
+  state.say(state.text, state.failed);
   parentElement.querySelector("span").textContent = data.label;
   Object.assign(input, { accept: data.accept, webkitdirectory: data.folder });
   input.onchange = () => {
@@ -30,6 +32,7 @@ async function send(files, { key, kind, about, words }, state) {
       const file = files[done];
       state.say(`${words.sending} ${done + 1} / ${files.length}`);
       const query = new URLSearchParams({
+        lab: key,
         upload,
         kind,
         about,
@@ -37,8 +40,7 @@ async function send(files, { key, kind, about, words }, state) {
         count: files.length,
         file: file.webkitRelativePath || file.name,
       });
-      const post = (body, more = "") =>
-        fetch(`api/upload?${query}${more}`, { method: "POST", headers: { "X-Lab": key }, body }).catch(() => null);
+      const post = (body, more = "") => fetch(`api/upload?${query}${more}`, { method: "POST", body }).catch(() => null);
       // A browser may miss a refusal that comes while it is still sending, so it asks first.
       let reply = done ? null : await post("", "&ask");
       if (done || reply?.ok) reply = await post(file);
@@ -47,6 +49,7 @@ async function send(files, { key, kind, about, words }, state) {
       } else if (reply && ![408, 502, 504].includes(reply.status)) {
         return state.say(
           reply.headers.get("Content-Type")?.startsWith("text/plain") ? await reply.text() : words.refused,
+          true,
         );
       } else {
         if (
@@ -55,7 +58,7 @@ async function send(files, { key, kind, about, words }, state) {
             .arrayBuffer()
             .catch(() => null))
         )
-          return state.say(words.unreadable);
+          return state.say(words.unreadable, true);
         state.say(words.waiting);
         await new Promise((resolve) => setTimeout(resolve, 2000));
       }

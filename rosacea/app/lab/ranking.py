@@ -1,5 +1,6 @@
-"""Tells a lab's runs apart."""
+"""Tells a lab's runs apart, and ranks them."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,8 +11,8 @@ from rosacea.evaluation.scoring import Evaluation
 from rosacea.methods.base import Method
 
 
-def titles(items: Mapping[int, LabRun]) -> dict[int, str]:
-    """Each run by all that is not a default. One that repeats another says so."""
+def titles(items: Mapping[int, LabRun], data: str = "") -> dict[int, str]:
+    """Each run by all that is not a default, or the chosen `data`. A repeat says so."""
     made, first = {}, dict[str, int]()
     for number, item in items.items():
         run, study = item.run, item.run.study
@@ -24,12 +25,37 @@ def titles(items: Mapping[int, LabRun]) -> dict[int, str]:
             study.target and str(study.target),
             study.edits and f"{len(study.edits)} edit{'s' * (len(study.edits) > 1)}",
         ]
-        text = ", ".join([f"{item.subject} on {item.data}", *map(str, filter(None, changes))])
+        what = item.subject if item.data == data else f"{item.subject} on {item.data}"
+        text = ", ".join([what, *map(str, filter(None, changes))])
         if (twin := first.setdefault(text, number)) != number:
             same = items[twin].run.data.fingerprint == run.data.fingerprint
             text += f", as run {twin}" if same else f", other photos or labels than run {twin}"
         made[number] = f"{number}: {text}{', after test was seen' * study.after_test}"
     return made
+
+
+FIGURES = {
+    "auc": "AUC",
+    "recall": "Recall",
+    "specificity": "Specificity",
+    "accuracy": "Accuracy",
+    "precision": "Precision",
+    "f1": "F1",
+    "false_alarm_rate": "False alarms",
+    "false_clear_rate": "False clears",
+}
+"""The title of each of `Evaluation.metrics`."""
+
+
+def best_first(evaluations: Mapping[int, Evaluation], figure: str) -> list[int]:
+    """Of two that tie, the later run comes first. One without that figure comes last."""
+
+    def place(number: int) -> tuple[float, int]:
+        found = evaluations[number].metrics[figure]
+        sign = 1 if figure.startswith("false_") else -1
+        return sign * found.value if found else math.inf, -number
+
+    return sorted(evaluations, key=place)
 
 
 def between(first: LabRun, second: LabRun) -> dict[str, tuple[Any, Any]]:

@@ -1,0 +1,105 @@
+"""Lists a data set's photos with a run's results, and finds some among them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rosacea.app.lab.sets import LabData
+from rosacea.app.lab.state import LabRun
+from rosacea.core.results import CLASSES, VERDICTS, Outcome, Result
+from rosacea.datasets.dataset import Case, Dataset
+from rosacea.evaluation import groups
+from rosacea.evaluation.scoring import CALLED
+
+RIGHT, WRONG, UNDECIDED = "right", "wrong", "undecided"
+OUTCOMES = (WRONG, UNDECIDED, RIGHT, *(f"called {name}" for name in CALLED))
+ORDERS = ("name", "highest score", "lowest score")
+
+
+class Item(NamedTuple):
+    """A photo as a gallery shows it. It holds no pixels, so a closed page may keep it."""
+
+    name: str
+    digest: str
+    label: str
+    split: str
+    results: Mapping[str, Result]
+    """By caption. There are several where runs are compared, and none where none may be shown."""
+
+    @classmethod
+    def of(cls, case: Case, label: str, results: Mapping[str, Result | None]) -> Item:
+        known = {caption: result for caption, result in results.items() if result}
+        return cls(case.name, case.digest, label, case.split, known)
+
+    @property
+    def result(self) -> Result | None:
+        return next(iter(self.results.values()), None)
+
+
+def verdict(label: str, outcome: Outcome) -> str:
+    """Another rash is called wrongly if it is flagged, and rightly if it is cleared."""
+    if outcome not in VERDICTS:
+        return UNDECIDED
+    return RIGHT if outcome == VERDICTS[label == CLASSES[1]] else WRONG
+
+
+def items(data: Dataset, pairs: Iterable[tuple[Case, Result | None]]) -> list[Item]:
+    return [Item.of(case, data.classes[case.label], {"": result}) for case, result in pairs]
+
+
+def every_photo(own: LabData, item: LabRun | None) -> list[Item]:
+    """Each under its label of now. Where the run has a result, that is shown too."""
+    data, unusable = own.data, own.unusable or {}
+    used, results = (item.run.data.by_name, item.results) if item else ({}, {})
+    listed = []
+    for case in data.cases:
+        in_run = used.get(case.name)
+        in_run = in_run if in_run and in_run.digest == case.digest else None
+        result = results.get(case.name) if in_run else None
+        if not result and case.name in unusable:
+            result = Result.unusable(unusable[case.name])
+        listed.append(Item.of(in_run or case, own.label_of(case, ""), {"": result}))
+    return listed
+
+
+def group_of_each(data: Dataset, column: str) -> dict[str, str]:
+    found = groups.of(column, [case.groups.get(column, "") for case in data.cases])
+    return dict(zip(data.by_name, found, strict=True))
+
+
+@dataclass(frozen=True)
+class Search:
+    """What is None lets every photo pass."""
+
+    text: str = ""
+    split: str | None = None
+    label: str | None = None
+    outcome: str | None = None
+    reason: str | None = None
+    group: str | None = None
+    order: str = ORDERS[0]
+
+    def among(self, listed: Sequence[Item], group_of: Mapping[str, str]) -> list[Item]:
+        words = self.text.casefold().replace("\\", "/").split()
+        found = [
+            item
+            for item in listed
+            if self.split in (None, item.split)
+            and self.label in (None, item.label)
+            and self.group in (None, group_of.get(item.name))
+            and all(word in item.name.casefold() for word in words)
+            and (not (self.outcome or self.reason) or self._fits_result(item))
+        ]
+        return found if self.order == ORDERS[0] else sorted(found, key=self._by_score)
+
+    def _fits_result(self, item: Item) -> bool:
+        if not (result := item.result):
+            return False
+        outcomes = None, verdict(item.label, result.outcome), f"called {CALLED[result.outcome]}"
+        return self.outcome in outcomes and self.reason in (None, result.reason.words)
+
+    def _by_score(self, item: Item) -> float:
+        """Those without a score come last."""
+        if not item.result or (score := item.result.score) is None:
+            return float("inf")
+        return -score if self.order == ORDERS[1] else score

@@ -1,0 +1,67 @@
+"""Searching among all the photos of a data set."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import streamlit as st
+
+from rosacea.app.lab import browsing, running
+from rosacea.app.lab.sets import EXCLUDED, LabData
+from rosacea.app.lab.views import cases, session, shell
+from rosacea.app.lab.views.session import Shown
+from rosacea.evaluation import groups
+
+
+def browse(key: str, own: LabData, shown: Shown | None) -> None:
+    item = shown.item if shown else None
+    if item and (asked := f"scoring {[*item.run.evaluations]}") not in item.tried:
+        item.tried.add(asked)
+        running.score_the_rest(session.lab(), item)
+    listed = browsing.every_photo(own, item)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="filters"):
+        search, group_of = _search(key, own, listed, bool(item))
+    found = search.among(listed, group_of)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        closed = bool(item) and [*item.run.evaluations] == ["val"] and "test" in own.data.splits  # type: ignore[union-attr]
+        shell.show("found", len(found), len(listed), bool(item and item.run.study.trains), closed)
+        if search != browsing.Search(order=search.order):
+            st.button("Clear the filters", type="tertiary", on_click=_clear, args=(key,))
+    cases.gallery("photos", key, shown.number if shown else None, found, about=search)
+
+
+def _clear(key: str) -> None:
+    for name in [name for name in session.settings() if name.startswith(f"find {key} ")]:
+        del session.settings()[name]
+
+
+def _search(
+    key: str, own: LabData, listed: list[browsing.Item], scored: bool
+) -> tuple[browsing.Search, dict[str, str]]:
+    def one_of(label: str, options: Iterable[str]) -> Any:
+        choices = [None, *options]
+        return session.remembered(
+            st.selectbox,
+            label,
+            f"find {key} {label}",
+            None,
+            options=choices,
+            format_func=lambda each: "any" if each is None else each,
+            placeholder="any",
+            disabled=len(choices) == 1,
+        )
+
+    text = session.remembered(st.text_input, "Name", f"find {key} name", "", live="100ms")
+    split = one_of(
+        "Split", [s for s in ("train", "val", "test") if any(i.split == s for i in listed)]
+    )
+    label = one_of("Label", [*own.data.classes, EXCLUDED])
+    outcome = one_of("Outcome", browsing.OUTCOMES if scored else ())
+    reasons = {result.reason for each in listed for result in each.results.values()}
+    reason = one_of("Reason", [each.words for each in sorted(reasons) if each])
+    column = one_of("Column", own.data.group_names) if own.data.group_names else None
+    group_of = browsing.group_of_each(own.data, column) if column else {}
+    group = one_of("Group", sorted({*group_of.values()}, key=groups.in_order)) if column else None
+    orders = browsing.ORDERS if scored else browsing.ORDERS[:1]
+    order = session.remembered(st.selectbox, "Sort by", "order", orders[0], options=orders)
+    return browsing.Search(text.strip(), split, label, outcome, reason, group, order), group_of
