@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import adapting, checking, load, pages, public, training
+from benchmarks import adapting, checking, load, pages, public, researcher, training
 from benchmarks.harness import Bench
 
 PARTS = {
@@ -17,6 +17,8 @@ PARTS = {
     "study": training.study,
     "adapting": adapting.adapting,
     "pages": pages.pages,
+    "researcher": researcher.researcher,
+    "browsing": researcher.browsing,
     "site": public.site,
     "triggers": public.triggers,
     "load": load.load,

@@ -16,7 +16,9 @@ import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps
 
-from rosacea.photos import decoding
+from rosacea import Workspace
+from rosacea.datasets.synthetic import changes
+from rosacea.photos import decoding, encoding
 from tests.serving import peak_memory
 
 pillow_heif.register_heif_opener()
@@ -50,6 +52,20 @@ class Bench:
         )
         noise = np.random.default_rng(number).integers(0, 9, (*pixels.shape[:2], 1), np.uint8)
         return Image.fromarray(np.minimum(pixels, 247) + noise)
+
+    def strangers(self, folder: Path, numbers: range) -> None:
+        """Each is four everyday faces, bent and blended. Every fourth is labelled rosacea."""
+        faces = [decoding.decode(file) for file in sorted(self.data.glob("open/fairface-more/*"))]
+
+        def stranger(number: int) -> None:
+            random = np.random.default_rng(number)
+            bends = (changes.moved(*random.normal((0.9, 0, 0), (0.03, 0.015, 3))) for _ in range(4))
+            blend = np.mean([bend(faces[random.integers(len(faces))]) for bend in bends], axis=0)
+            file = folder / ("normal" if number % 4 else "rosacea") / f"{number}.jpg"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(encoding.encode(blend.astype(np.uint8)))
+
+        list(Workspace().map("", stranger, numbers))
 
 
 def saved(image: Image.Image, kind: str = "JPEG", **options: Any) -> bytes:

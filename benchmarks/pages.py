@@ -1,12 +1,11 @@
-"""The pages, in Chromium on loopback. The browser shares the machine with the server."""
+"""The self-check, in Chromium on loopback. The browser shares the machine with the server."""
 
 import statistics
 from collections.abc import Callable
-from functools import partial
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.harness import Bench, command, once, saved, say
+from benchmarks.harness import Bench, command, saved, say
 from tests import serving
 
 # Resolves with the milliseconds from the next input event until a condition holds.
@@ -33,28 +32,13 @@ def pages(bench: Bench) -> None:
         say("offline page: ready", f"{ready / 1e3:.2f} s")
         _self_check(bench, page, "offline page")
 
-        with serving.serving(
-            serving.LOCAL, bench.scratch, "--data", str(bench.data / "paper")
-        ) as server:
+        with serving.serving(serving.LOCAL, bench.scratch) as server:
             server.settle()
             page.goto(server.url)
             _self_check(bench, page, "app")
             for link, megabits in (("loopback", 0), ("9 Mbit/s", 9), ("1.6 Mbit/s", 1.6)):
                 seconds = first_visit(browser, server.url, megabits)
                 say(f"app: a first visit is usable, on {link}", f"{seconds:.2f} s")
-            _researcher(page, server.url)
-        with serving.serving(serving.LOCAL, bench.scratch) as server:
-            seconds = once(lambda: _arrive(browser.new_page(), server.url))
-            say("researcher: the same, the moment that the server starts", f"{seconds:.1f} s")
-
-
-def _run_shown(number: int) -> str:
-    return f"document.querySelector('input[aria-label=Run]')?.value.startsWith('{number}:')"
-
-
-def _arrive(page: Page, url: str) -> None:
-    page.goto(f"{url}/researcher")
-    page.wait_for_function(_run_shown(1))
 
 
 def throttle(page: Page, megabits: float) -> None:
@@ -99,41 +83,3 @@ def _self_check(bench: Bench, page: Page, name: str) -> None:
             f"{name}: {size} MP photo to its outcome",
             f"{statistics.median(times):.2f} s (first: {times[0]:.2f} s)",
         )
-
-
-def _researcher(page: Page, url: str) -> None:
-    say("researcher: first visit, to a trained run", f"{once(lambda: _arrive(page, url)):.1f} s")
-    page.get_by_role("combobox", name="Data").click()
-    seconds = timed(page, "click", _run_shown(2), page.get_by_role("option", name="Folder 1").click)
-    say("researcher: first run on the paper's 1,100 photos", f"{seconds:.1f} s")
-    retrain = page.get_by_role("button", name="Retrain").click
-    seconds = statistics.median(timed(page, "click", _run_shown(n), retrain) for n in range(3, 8))
-    say("researcher: retrain", f"{seconds:.2f} s")
-    cells = [(label, called) for label in ("normal", "rosacea") for called in ("normal", "rosacea")]
-    clicks = [
-        timed(
-            page,
-            "click",
-            f"document.body.textContent.includes('Labelled {label}, called {called}, worst')",
-            page.locator(f"button:has-text('Labelled {label}, called {called}')").first.click,
-        )
-        for label, called in cells
-    ]
-    say("researcher: click a cell", f"{statistics.median(clicks):.2f} s")
-
-    def open_case(number: int) -> float:
-        button = page.get_by_role("button", name="Open case").nth(number)
-        seconds = timed(
-            page, "click", "document.querySelector('[role=dialog] .tiles img')", button.click
-        )
-        page.keyboard.press("Escape")
-        return seconds
-
-    say("researcher: open a case", f"{statistics.median(map(open_case, range(5))):.2f} s")
-
-    def switch(tab: str, shown: str) -> None:
-        act = partial(page.get_by_role("tab", name=tab).dispatch_event, "click")
-        say(f"researcher: the tab {tab}", f"{timed(page, 'click', shown, act):.2f} s")
-
-    switch("Compare", "document.querySelector('.heat')")
-    switch("Threshold", "document.querySelector('.charts img')")

@@ -12,10 +12,8 @@ import rosacea
 from benchmarks.harness import Bench, command, median, once, say
 from rosacea import Workspace
 from rosacea.datasets.dataset import Edit
-from rosacea.datasets.synthetic import changes
 from rosacea.evaluation.study import Study, run
 from rosacea.methods.catalogue import method
-from rosacea.photos import decoding, encoding
 
 
 def paper(bench: Bench) -> None:
@@ -112,20 +110,11 @@ def _report(what: str, *arguments: object) -> None:
 
 
 def copies(bench: Bench) -> None:
-    """`health` on ever more strangers. Each is four everyday faces, bent and blended."""
-    faces = [decoding.decode(file) for file in sorted(bench.data.glob("open/fairface-more/*"))]
-    folder, made = bench.scratch / "strangers" / "normal", 0
-    folder.mkdir(parents=True)
-
-    def stranger(number: int) -> None:
-        random = np.random.default_rng(number)
-        bends = (changes.moved(*random.normal((0.9, 0, 0), (0.03, 0.015, 3))) for _ in range(4))
-        blend = np.mean([bend(faces[random.integers(len(faces))]) for bend in bends], axis=0)
-        (folder / f"{number}.jpg").write_bytes(encoding.encode(blend.astype(np.uint8)))
-
+    """`health` on ever more strangers."""
+    folder, made = bench.scratch / "strangers", 0
     for count in (1_000, 10_000, 100_000):
-        list(Workspace().map("", stranger, range(made, made := count)))
+        bench.strangers(folder, range(made, made := count))
         before = os.times()
-        _, memory, _ = command("health", folder.parent, "--json")
+        _, memory, _ = command("health", folder, "--json")
         work = sum(os.times()[2:4]) - sum(before[2:4])
         say(f"health, {count:,} photos", f"{work:.0f} s of processor time, {memory:.0f} MB")
