@@ -43,7 +43,7 @@ def test_the_export_is_valid_small_and_carries_its_card(command, tmp_path):
     onnx.checker.check_model(tmp_path / "m.onnx", full_check=True)
     assert (tmp_path / "m.onnx").stat().st_size <= 3.6e6
     metadata = {entry.key: entry.value for entry in onnx.load(tmp_path / "m.onnx").metadata_props}
-    assert (metadata["version"], metadata["format_version"]) == ("0.6.0", "4")
+    assert (metadata["version"], metadata["format_version"]) == ("0.7.0", "4")
     assert "non-commercial" in metadata["model_card"]
 
 
