@@ -1,9 +1,13 @@
 """A hosted demo under load, on loopback."""
 
+import socket
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
+from urllib.parse import urlsplit
 
 import numpy as np
 import psutil
@@ -17,11 +21,11 @@ from tests import serving
 VISITORS = 50
 
 
-def visit(url: str, content: bytes) -> float | str:
+def visit(url: str, content: bytes, pictures: str = "face,region_map") -> float | str:
     """Ask for what the page asks for. Return the score, or why there is none."""
     with requests.Session() as http:
         http.get(url)
-        reply = http.post(f"{url}/api/check?pictures=face,region_map", content)
+        reply = http.post(f"{url}/api/check?pictures={pictures}", content)
     return reply.json().get("score") or reply.json().get("reason") or "turned away"
 
 
@@ -29,7 +33,7 @@ def load(bench: Bench) -> None:
     selfies = [saved(bench.selfie(12.2, n % 13), quality=92 - n // 13) for n in range(VISITORS)]
     with (
         serving.serving(serving.HOSTED, bench.scratch) as server,
-        ThreadPoolExecutor(VISITORS) as pool,
+        ThreadPoolExecutor(200) as pool,
     ):
         server.settle()
 
@@ -77,3 +81,28 @@ def load(bench: Bench) -> None:
                 f"6 at once: {name} ({len(content) >> 20} MiB)",
                 f"peak {peak[0]:.0f} MB; {dict(kinds)}",
             )
+
+        mixed = [*at_limits.values(), *[*at_limits.values()][1:4], *selfies, *selfies[:8]]
+        with peak_memory(server.pid) as peak:
+            results = list(pool.map(partial(visit, server.url, pictures="face,photo"), mixed))
+        kinds = Counter(each if isinstance(each, str) else "judged" for each in results)
+        say("66 at once with previews, 8 near the limits", f"peak {peak[0]:.0f} MB; {dict(kinds)}")
+
+        enough = threading.Event()
+        with peak_memory(server.pid) as peak:
+            for _ in range(100):
+                pool.submit(_trickle, server.url, enough)
+            for _ in range(3):
+                time.sleep(30)
+                took, score = timed(selfies[0])
+                say("a photo beside 100 senders at 20 kB/s", f"{took:.1f} s: {score}")
+        enough.set()
+        say("those senders, for 90 s", f"peak {peak[0]:.0f} MB")
+
+
+def _trickle(url: str, enough: threading.Event) -> None:
+    address = urlsplit(url)
+    with suppress(OSError), socket.create_connection((address.hostname, address.port)) as link:
+        link.sendall(b"POST /api/check HTTP/1.1\r\nHost: a\r\nContent-Length: 5000000\r\n\r\n")
+        while not enough.wait(0.5):
+            link.sendall(bytes(10_000))

@@ -128,8 +128,7 @@ async def _body(request: Request) -> bytes:
     size = int(request.headers.get("content-length", opening.MAX_BYTES))
     if size > opening.MAX_BYTES:
         raise receiving.TooLarge("The photo is over the limit.")
-    # A large body leaves more, for its own decoding, and so that slow ones keep no phone photo out.
-    return await receiving.body(request, size, guard.install(), SPARE + 2 * size)
+    return await receiving.body(request, size, guard.install(), SPARE)
 
 
 def _reply(

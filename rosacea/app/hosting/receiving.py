@@ -6,11 +6,19 @@ import time
 
 from starlette.requests import Request
 
-from rosacea.app.hosting.memory import Budget, Busy
+from rosacea.app.hosting.memory import MB, Budget, Busy
 from rosacea.core.errors import RosaceaError
 
 PATIENCE = 30
 """The seconds that a body may wait for room, and that its sender may stay silent."""
+SLOWEST = 2_000
+"""After its first `PATIENCE`, a body must have come at this many bytes a second."""
+SMALL, QUICK = MB // 4, 200_000
+"""Past `SMALL`, a body that comes at `QUICK` bytes a second gets room for all of it, so that such
+bodies take turns. A slower one gets room only for what has come, and leaves `FOR_THE_QUICK`."""
+FOR_THE_QUICK = 100 * MB
+ORDINARY = 8 * MB
+"""A larger body also leaves room for its own decoding. One of unknown size starts as this."""
 
 
 class TooLarge(RosaceaError):
@@ -18,23 +26,41 @@ class TooLarge(RosaceaError):
 
 
 async def body(request: Request, size: int, budget: Budget, spare: float) -> bytes:
-    """Wait until there is room for `size` bytes, then read the body.
+    """Read a body of at most `size` bytes, and leave `spare` bytes of memory free.
 
-    Raises `Busy` if no room comes, `TooLarge` if more is sent, and `TimeoutError` on silence.
+    Raises `Busy` if no room comes, `TooLarge` if more is sent, and `TimeoutError` on a trickle.
     """
-    deadline = time.monotonic() + PATIENCE
-    while not budget.take(size, spare):
-        if time.monotonic() > deadline:
-            raise Busy
-        await asyncio.sleep(0.1)
+    start, waited, reserved = time.monotonic(), 0.0, 0
+
+    async def room(wanted: int, leaving: float) -> None:
+        nonlocal waited
+        while not budget.take(wanted, leaving):
+            if (waited := waited + 0.1) > PATIENCE:
+                raise Busy
+            await asyncio.sleep(0.1)
 
     with io.BytesIO() as content:
         try:
             chunks = request.stream()
             while chunk := await asyncio.wait_for(anext(chunks), PATIENCE):
-                if content.tell() + len(chunk) > size:
+                total, age = content.tell() + len(chunk), time.monotonic() - start - waited
+                if total > size:
                     raise TooLarge("The upload is larger than it may be.")
-                budget.give_back(content.write(chunk))
+                if total < SLOWEST * (age - PATIENCE):
+                    raise TimeoutError
+                if total <= SMALL or total < QUICK * age:
+                    budget.give_back(reserved)
+                    reserved = 0
+                    await room(len(chunk), spare + FOR_THE_QUICK * (total > SMALL))
+                    reserved = len(chunk)
+                elif reserved < len(chunk):
+                    known = "content-length" in request.headers or total > ORDINARY
+                    whole = size if known else ORDINARY
+                    rest = whole - content.tell()
+                    await room(rest - reserved, spare + 2 * whole * (whole > ORDINARY))
+                    reserved = rest
+                reserved -= content.write(chunk)
+                budget.give_back(len(chunk))
         finally:
-            budget.give_back(size - content.tell())
+            budget.give_back(reserved)
         return content.getvalue()
