@@ -1,11 +1,15 @@
 """Writes the files that users ask for."""
 
+import io
 import os
 import tempfile
 import uuid
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from rosacea.core.errors import RosaceaError
 
@@ -34,7 +38,12 @@ def protect(inputs: Iterable[Path], target: Path) -> None:
 def _write_together(contents: Mapping[Path, bytes]) -> None:
     if folders := [path for path in contents if path.is_dir()]:
         raise RosaceaError(f"Cannot write {folders[0]}: it is a folder.")
-    parts = {path: path.resolve().with_name(f".{uuid.uuid4().hex}.part") for path in contents}
+    parts = {
+        path: path.resolve().with_name(f".rosacea-{os.getpid()}-{uuid.uuid4().hex}.part")
+        for path in contents
+    }
+    for folder in {part.parent for part in parts.values()}:
+        _sweep(folder)
     try:
         for path, part in parts.items():
             with part.open("xb") as stream:
@@ -49,6 +58,22 @@ def _write_together(contents: Mapping[Path, bytes]) -> None:
         for part in parts.values():
             with suppress(OSError):
                 part.unlink()
+
+
+def _sweep(folder: Path) -> None:
+    """Remove what a process left that was killed as it wrote."""
+    for part in folder.glob(".rosacea-*-*.part"):
+        with suppress(OSError, ValueError):
+            if not psutil.pid_exists(int(part.name.split("-")[1])):
+                part.unlink()
+
+
+def zipped(contents: Mapping[str, bytes], method: int = zipfile.ZIP_DEFLATED) -> bytes:
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", method, compresslevel=1) as archive:
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
 
 
 @contextmanager

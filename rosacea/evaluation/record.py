@@ -18,7 +18,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from rosacea.core import tables
+from rosacea.core import files, tables
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import CLASSES
 from rosacea.core.version import __version__
@@ -73,7 +73,7 @@ def to_zip(run: Run, checks: Mapping[str, Any] | None = None) -> bytes:
     }
     if model and not (stored.is_shipped(model) or model.card.shows_people) and _file(model):
         contents["model.onnx"] = _file(model)
-    return zipped(contents)
+    return files.zipped(contents)
 
 
 def anonymous(run: Run) -> Dataset:
@@ -145,14 +145,6 @@ def _file(model: Model) -> bytes:
     with suppress(RosaceaError):  # Not every model has a file.
         return model.to_onnx()
     return b""
-
-
-def zipped(contents: Mapping[str, bytes]) -> bytes:
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in contents.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -49,3 +51,14 @@ def test_a_disk_that_fills_leaves_every_old_file(tmp_path, monkeypatch):
     with pytest.raises(RosaceaError, match="b: No space"):
         files.write_folder(tmp_path, {"a": b"new", "b": b"new"})
     assert contents(tmp_path) == {"a": b"old", "b": b"old"}
+
+
+def test_what_a_killed_writer_left_goes_at_the_next_write(tmp_path):
+    program = (
+        "import os; from rosacea.core import files; "
+        "os.fsync = lambda _: os._exit(9); files.write('a', b'1')"
+    )
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=False)
+    assert len(contents(tmp_path)) == 1
+    files.write(tmp_path / "b", b"2")
+    assert contents(tmp_path) == {"b": b"2"}

@@ -10,6 +10,7 @@ from rosacea.app.lab import running, store
 from rosacea.app.lab.state import View
 from rosacea.app.lab.views import session, shell
 from rosacea.app.lab.views.session import Shown
+from rosacea.core import files
 from rosacea.core.tables import to_csv
 from rosacea.core.workspace import Workspace
 from rosacea.evaluation import record
@@ -27,7 +28,7 @@ def report(shown: Shown) -> None:
         run = item.run.on(split, workspace)
         run = replace(run, study=replace(run.study, by=tuple(by)))
         made = contents(run, workspace, faces, each_class)
-        return record.zipped({k: v for k, v in made.items() if not k.startswith(PRIVATE)})
+        return files.zipped({k: v for k, v in made.items() if not k.startswith(PRIVATE)})
 
     shell.show("title", "Report")
     st.write(
