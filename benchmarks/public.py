@@ -16,6 +16,7 @@ from rosacea.evaluation.metrics import proportion
 from rosacea.photos import encoding
 from rosacea.selfcheck import diary
 from tests import serving
+from tests.hosting import static_host
 
 DIARIES = 500
 
@@ -24,7 +25,7 @@ def site(bench: Bench) -> None:
     seconds, _, _ = command("export", f"{bench.scratch}/site/")
     say("export a site, cold", f"{seconds:.1f} s")
     (photo := bench.scratch / "12.jpg").write_bytes(saved(bench.selfie(12.2)))
-    with serving.static_host(bench.scratch) as host, serving.chromium() as browser:
+    with static_host(bench.scratch) as host, serving.chromium() as browser:
         url = f"{host}/site/"
         say("site at 9 Mbit/s: usable", f"{first_visit(browser, url, 9):.2f} s")
         with browser.new_page() as page:

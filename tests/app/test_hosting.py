@@ -10,10 +10,12 @@ from playwright.sync_api import expect
 
 import rosacea
 from rosacea.core.paths import APP, EXAMPLES, ROOT
+from rosacea.datasets.synthetic.demo import demo
 from rosacea.selfcheck import wording
 from tests import serving
-from tests.app.researching import go
-from tests.makers import grainy, resized, saved, write_files
+from tests.app.researching import go, upload, upload_zip
+from tests.hosting import static_host
+from tests.makers import grainy, resized, saved, write_files, zipped
 from tests.needs import need
 from tests.selfcheck.using import CLEAR, RED, expect_outcome, follow, press, show
 
@@ -28,6 +30,11 @@ def proxied(request, hosted, tmp_path):
     need(nginx := shutil.which("nginx") or shutil.which("/usr/sbin/nginx"), "nginx is missing")
     port = serving.free_port()
     location = documented("nginx").replace("http://127.0.0.1:8501", hosted.url)
+    if request.param != "/":  # Like a free host's proxy, it passes on only the headers it knows.
+        known = ("Origin", "Sec-WebSocket-Key", "Sec-WebSocket-Version", "Sec-WebSocket-Protocol")
+        passed = (f"proxy_set_header {k} $http_{k.lower().replace('-', '_')};" for k in known)
+        strict = "proxy_pass_request_headers off; proxy_hide_header Set-Cookie;"
+        location = location.replace("}", f"{strict}{''.join(passed)}}}")
     # Its temporary folders are closed to its workers, so a body that went to disk would fail.
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     (tmp_path / "nginx.conf").write_text(
@@ -55,7 +62,10 @@ def test_every_page_works_behind_nginx(proxied, visit, red):
     show(page, "next")
     page.get_by_role("link", name="For researchers").click()
     expect(page.get_by_text("Synthetic data.").first).to_be_visible()
+    upload_zip(page, zipped({case.name: case.photo for case in demo().cases[::40]}))
+    expect(page.get_by_text("5 photos in mine.zip")).to_be_visible()
     page.reload()
+    expect(page.get_by_text("5 photos in mine.zip")).to_be_visible()
     go(page, "Self-check")
     expect_outcome(page.frame_locator("iframe"), RED)
     page.reload()
@@ -68,12 +78,15 @@ def test_it_works_under_streamlits_own_base_path(visit, tmp_path, red):
         page = visit(f"{server.url}/skin")
         serving.give(page, saved(red))
         expect_outcome(page, RED)
+        page.goto(f"{server.url}/skin/data")
+        upload(page, "Choose a ZIP file", b"no zip", "mine.zip")
+        expect(page.get_by_role("alert")).to_contain_text("is not a ZIP file", timeout=60_000)
 
 
 def test_it_works_in_another_sites_frame(hosted, visit, tmp_path):
     frame = re.sub('src=".*?"', f'src="{hosted.url}"', documented("html"))
     (tmp_path / "index.html").write_text(frame)
-    with serving.static_host(tmp_path) as site:
+    with static_host(tmp_path) as site:
         inside = visit(site.replace("127.0.0.1", "localhost")).frame_locator("iframe")
         inside.locator("#photo").set_input_files(EXAMPLES / "red.jpg")
         expect_outcome(inside, RED)

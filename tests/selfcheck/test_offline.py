@@ -1,13 +1,4 @@
 import re
-import threading
-from contextlib import contextmanager
-from functools import partial
-from http.server import (
-    BaseHTTPRequestHandler,
-    HTTPServer,
-    SimpleHTTPRequestHandler,
-    ThreadingHTTPServer,
-)
 
 import numpy as np
 import pytest
@@ -18,6 +9,7 @@ from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.datasets.dataset import Dataset
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.selfcheck import wording
+from tests.hosting import Habits, static_host
 from tests.makers import saved
 from tests.selfcheck.using import (
     RED,
@@ -40,7 +32,7 @@ def rosacea_similarity(page):
 
 
 def test_it_is_small_and_makes_no_request(offline_page, visit, red):
-    assert offline_page.stat().st_size <= 11e6
+    assert offline_page.stat().st_size <= 7e6
     page = visit(offline_page.as_uri(), offline=True)
     give(page, saved(red))
     expect(page.locator("[data-outcome]")).to_have_attribute("data-outcome", "resembles_rosacea")
@@ -50,25 +42,17 @@ def test_it_is_small_and_makes_no_request(offline_page, visit, red):
 
 
 def test_on_a_static_host_its_policy_forbids_requests(offline_page, visit, red):
-    paths = []
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *_):
-            paths.append(self.path)
-
-    with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=offline_page.parent)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        page = visit(f"http://127.0.0.1:{server.server_port}/{offline_page.name}")
+    with static_host(offline_page.parent, habits := Habits()) as address:
+        page = visit(f"{address}/{offline_page.name}")
         give(page, saved(red))
         expect(page.locator("[data-outcome]")).to_have_attribute(
             "data-outcome", "resembles_rosacea"
         )
-        attempts = """() => Promise.allSettled([fetch('/a'), import('/b.js'),
-            Object.assign(new Image(), {src: '/c'}).decode()])
+        attempts = """() => Promise.allSettled([fetch(location), import(location.href),
+            Object.assign(new Image(), {src: location}).decode()])
             .then(all => all.map(each => each.status))"""
         assert page.evaluate(attempts) == ["rejected"] * 3
-        server.shutdown()
-    assert paths == [f"/{offline_page.name}"]
+    assert habits.asked == [(f"/{offline_page.name}", 0)]
 
 
 def test_a_format_that_the_browser_lacks_gets_advice(offline_page, visit, red):
@@ -77,9 +61,7 @@ def test_a_format_that_the_browser_lacks_gets_advice(offline_page, visit, red):
     expect(page.locator("[data-outcome]")).to_contain_text(wording.BROWSER_CANNOT_READ[1])
 
 
-def test_a_retrained_model_gives_its_own_numbers_and_its_name_stays_text(
-    npm, command, visit, tmp_path
-):
+def test_a_retrained_model_gives_its_own_numbers_and_its_name_stays_text(command, visit, tmp_path):
     model = rosacea.train(Dataset("</pre><img src=x>", demo().cases, synthetic=True))
     model.save(tmp_path / "m.onnx")
     assert command("export", tmp_path / "m.html", "--model", tmp_path / "m.onnx")[0] == 0
@@ -104,9 +86,7 @@ def test_its_outcomes_are_the_apps(offline_page, visit, data):
     assert np.mean(same) >= 0.99
 
 
-def test_a_model_of_format_1_still_becomes_a_page_with_its_own_answer(
-    npm, command, visit, tmp_path
-):
+def test_a_model_of_format_1_still_becomes_a_page_with_its_own_answer(command, visit, tmp_path):
     model, face = (
         ROOT / "tests/fixtures" / name for name in ("format-1-screening.onnx", "face.jpg")
     )
@@ -117,33 +97,12 @@ def test_a_model_of_format_1_still_becomes_a_page_with_its_own_answer(
     assert shown == pytest.approx(rosacea.check(face, model).similarity.rosacea, abs=1e-3)
 
 
-@contextmanager
-def stalling_host(content, cut):
-    """Its first answer stops a third of the way, until `go` is set. Then it ends, or is cut."""
-    go = threading.Event()
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            first, third = not go.is_set(), len(content) // 3
-            self.send_response(200)
-            self.send_header("Content-Length", len(content))
-            self.end_headers()
-            self.wfile.write(content[:third])
-            go.wait(60)
-            if not (first and cut):
-                self.wfile.write(content[third:])
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/", go
-        server.shutdown()
-
-
 @pytest.mark.parametrize("cut", [False, True])
 def test_it_works_while_it_arrives_and_owns_up_to_a_cut(cut, offline_page, visit, red):
     page = visit("about:blank")
-    with stalling_host(offline_page.read_bytes(), cut) as (url, go):
-        page.goto(url, wait_until="commit")
+    habits = Habits(breaks={".html": ["stall, then drop" if cut else "stall"]})
+    with static_host(offline_page.parent, habits) as address:
+        page.goto(f"{address}/{offline_page.name}", wait_until="commit")
         tick(page, "eye_pain")
         assert rules(page) == ["eye_pain"]
         show(page, "check")
@@ -151,7 +110,7 @@ def test_it_works_while_it_arrives_and_owns_up_to_a_cut(cut, offline_page, visit
         give(page, saved(red))
         bar = page.locator("[data-status=loading] progress")
         expect(bar).to_have_attribute("value", re.compile(r"^0\.[23]"))
-        go.set()
+        habits.go.set()
         if cut:
             press(page, wording.RELOAD)
             press(page, wording.RETRY)
@@ -192,7 +151,7 @@ def test_a_runtime_short_of_memory_says_so_and_can_be_retried(offline_page, visi
     expect_outcome(page, RED)
 
 
-def test_a_saved_threshold_is_obeyed_and_told(npm, command, visit, tmp_path, red):
+def test_a_saved_threshold_is_obeyed_and_told(command, visit, tmp_path, red):
     rosacea.with_threshold(None, threshold=0.75).save(tmp_path / "m.onnx")
     assert command("export", tmp_path / "m.html", "--model", tmp_path / "m.onnx")[0] == 0
     page = visit((tmp_path / "m.html").as_uri())
