@@ -32,7 +32,8 @@ COMMANDS = {
     "replay": "repeat a run, and say if every figure agrees: run data --labels --model/run --json",
     "health": f"list duplicates, leaks and unusable photos: {DATA} --json",
     "methods": "list the methods and their settings: ",
-    "export": "write a model as an ONNX file, a web page or a site: output --model --config",
+    "export": "write a model as an ONNX file, a web page or a site: "
+    "output --model --config --address --runtime",
     "fetch": "download the paper's data: folder --url",
 }
 """Each command's summary and options. A word after a slash tells two meanings of one apart."""
@@ -48,7 +49,7 @@ OPTIONS = {
     "data": _option("DATA", "folders, ZIP files, a table, or the word demo", nargs="+"),
     "photos": _option("PHOTO_OR_FOLDER", "what to judge", nargs="+"),
     "run": _option("RUN.zip", "a run, or a report's folder"),
-    "output": _option("OUT.onnx|OUT.html|DIR/", "what to write"),
+    "output": _option("OUT.onnx|OUT.html|OUT.zip|DIR/", "what to write"),
     "folder": _option("DIR", "a new or empty folder", type=Path),
     "--labels": _option("FILE", "a CSV or Excel table of labels, splits, people and groups"),
     "--column": _option("ROLE=NAME", "read file, label, split or person from this column", **_MANY),
@@ -83,6 +84,8 @@ OPTIONS = {
     "-o/folder": _option("DIR", "the folder to write into", type=Path, required=True),
     "-o/tables": _option("DIR", "write the tables and figures here", type=Path),
     "--config": _option("FILE.toml", "the page's name, logo, colours and local advice"),
+    "--address": _option("URL", "where the site will be, for the previews of links to it"),
+    "--runtime": _option("DIR", "the runtime's files, where there is no network", type=Path),
     "--data": _option("DIR", "offer this data on the researcher page", **_MANY),
     "--port": _option("N", "the port to listen on (default: 8501)", type=int, default=8501),
     "--host": _option("ADDRESS", "where to listen (default: this computer)", default="127.0.0.1"),

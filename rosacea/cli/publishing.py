@@ -6,6 +6,7 @@ import socket
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from rosacea.app.launch import Launch, is_loopback, serve
@@ -20,21 +21,24 @@ from rosacea.selfcheck import branding, exporting, site
 
 def export(args: Namespace) -> None:
     output, suffix = Path(args.output), Path(args.output).suffix.lower()
-    is_site = not suffix or args.output.endswith(("/", os.sep)) or output.is_dir()
-    if not is_site and suffix not in (".onnx", ".html"):
-        raise RosaceaError(f"The name must end in .onnx, .html or /, and {output} does not.")
-    if args.config and not is_site and suffix == ".onnx":
+    is_folder = not suffix or args.output.endswith(("/", os.sep)) or output.is_dir()
+    if not is_folder and suffix not in (".onnx", ".html", ".zip"):
+        raise RosaceaError(f"The name must end in .onnx, .html, .zip or /, and {output} does not.")
+    if args.config and not is_folder and suffix == ".onnx":
         raise RosaceaError("--config is for a page or a site. An ONNX file has no use for it.")
     model, host = stored.resolve(args.model), branding.load(args.config)
+    host = replace(host, address=host.address or branding.folder_address(args.address or ""))
     options.protect_inputs(args, output)
     with _noting_progress():
-        if is_site:
-            site.write(output, made := site.contents(model, host))
+        if is_folder:
+            site.write(output, made := site.contents(model, host, args.runtime))
             size = sum(map(len, made.values()))
         else:
-            content = (
-                exporting.single_file(model, host) if suffix == ".html" else exporting.onnx(model)
-            )
+            content = {
+                ".onnx": lambda: exporting.onnx(model),
+                ".html": lambda: exporting.single_file(model, host, args.runtime),
+                ".zip": lambda: files.zipped(site.contents(model, host, args.runtime)),
+            }[suffix]()
             files.write(output, content)
             size = len(content)
     for text in model.card.notes:

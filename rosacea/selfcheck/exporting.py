@@ -1,8 +1,8 @@
 """A model as one file for other people: its ONNX graph, or a page with the runtime in it."""
 
 import base64
-import gzip
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from rosacea.core.errors import RosaceaError
@@ -15,11 +15,11 @@ PIECE = 3 * 2**15
 """The bytes in one piece. The page counts pieces to show how much of it has arrived."""
 
 
-def parts(model: Model) -> dict[str, bytes]:
-    """All that a page needs to judge on the device."""
+def parts(model: Model, runtime: Path | None = None) -> dict[str, bytes]:
+    """All that a page needs to judge on the device. `runtime` is as for `web_runtime.parts`."""
     page.require_screening(model)
     graph = sealing.for_the_public(model.to_onnx(), model.full_card())
-    return {**page.pictures(), **web_runtime.gzipped(), "model": gzip.compress(graph, 9, mtime=0)}
+    return {**page.pictures(), **web_runtime.parts(runtime), "model": web_runtime.packed(graph)}
 
 
 def in_pieces(whole: Mapping[str, bytes]) -> tuple[dict[str, Any], list[tuple[str, str]]]:
@@ -32,8 +32,8 @@ def in_pieces(whole: Mapping[str, bytes]) -> tuple[dict[str, Any], list[tuple[st
     return described, pieces
 
 
-def single_file(model: Model, host: Branding | None = None) -> bytes:
-    return page.render(model, host or Branding(), "device", *in_pieces(parts(model)))
+def single_file(model: Model, host: Branding | None = None, runtime: Path | None = None) -> bytes:
+    return page.render(model, host or Branding(), "device", *in_pieces(parts(model, runtime)))
 
 
 def onnx(model: Model) -> bytes:

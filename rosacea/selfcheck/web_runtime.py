@@ -1,90 +1,143 @@
-"""The pinned onnxruntime-web: fetched through npm at the first export, then cached."""
+"""The pinned onnxruntime-web, and an xz decoder: fetched at the first export, then cached."""
 
-import gzip
 import hashlib
+import http.client
+import io
 import logging
-import shutil
-import subprocess
+import lzma
+import os
 import tarfile
-import tempfile
-import zlib
+import urllib.request
+import zipfile
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from rosacea.core import files
-from rosacea.core.errors import RosaceaError
+from rosacea.core.errors import RosaceaError, why
 from rosacea.core.paths import cache_folder
 
-VERSION = "1.31.1"
-PACKAGE = f"onnxruntime-web@{VERSION}"
-MEMBERS = {
-    "runtime": "package/dist/ort.wasm.bundle.min.mjs",
-    "wasm": "package/dist/ort-wasm-simd-threaded.wasm",
-}
-SHA256 = {
-    "runtime": "51bd7168175767324ab0acfcfc4ca94a096a3826e3ebac9ccc4f195eb865f8dd",
-    "wasm": "4b884c203b0fa48d057be3332c65513ff85aa3c5bddd6946acc0fab7ecda001d",
-}
-PATIENCE = 180
-"""The seconds that npm may take."""
+
+class Package(NamedTuple):
+    name: str
+    version: str
+    size: int
+    sha256: str
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}-{self.version}.tgz"
+
+    @property
+    def address(self) -> str:
+        given = {name.lower(): value for name, value in os.environ.items()}
+        registry = given.get("npm_config_registry") or "https://registry.npmjs.org"
+        return f"{registry.rstrip('/')}/{self.name}/-/{self.file}"
 
 
+RUNTIME = Package(
+    "onnxruntime-web",
+    "1.31.1",
+    34_586_352,
+    "bdccdb9fbb9ab537247c0c734e9b1d2b1b338b4f2a09faa58f0dc1cfa27c312c",
+)
+DECODER = Package(
+    "xz-decompress",
+    "0.2.3",
+    14444,
+    "b590b7ea774bd82e812d74c572d6c9fcd4abef4da752c974e8d335439f63e69c",
+)
+SILENCE = 20
+"""The seconds that a download may stall, before it is taken up again."""
 MOST_MEMORY = 256 * 2**20
 """The runtime asks for 4 GB at its start, which iPhones refuse (microsoft/onnxruntime#22086)."""
 
 
-def gzipped() -> dict[str, bytes]:
-    """The runtime's script and WebAssembly, each gzipped."""
-    packed = _pinned()
-    smaller = b"maximum:%d," % (MOST_MEMORY // 2**16)
-    script = gzip.decompress(packed["runtime"]).replace(b"maximum:65536,", smaller)
-    return {**packed, "runtime": gzip.compress(script, mtime=0)}
+def packed(content: bytes) -> bytes:
+    """xz, which makes the runtime two fifths smaller than gzip does. The decoder takes CRC32."""
+    side = {"id": lzma.FILTER_LZMA2, "dict_size": min(max(len(content), 4096), 2**24), "pb": 0}
+    return lzma.compress(content, check=lzma.CHECK_CRC32, filters=[side])
 
 
-def _pinned() -> dict[str, bytes]:
-    folder = cache_folder() / f"onnxruntime-web-{VERSION}"
-    with suppress(OSError, EOFError, zlib.error):  # A missing or damaged copy is fetched anew.
-        if _is_pinned(cached := {name: (folder / name).read_bytes() for name in MEMBERS}):
-            return cached
-    if not _is_pinned(fetched := _download()):
-        raise RosaceaError(f"What npm fetched is not the pinned {PACKAGE}.")
-    files.write_folder(folder, fetched)
-    return fetched
+def parts(local: Path | None = None) -> dict[str, bytes]:
+    """The decoder, and the runtime's packed script and WebAssembly.
 
-
-def _is_pinned(packed: dict[str, bytes]) -> bool:
-    return all(
-        hashlib.sha256(gzip.decompress(packed[name])).hexdigest() == digest
-        for name, digest in SHA256.items()
+    `local` is a folder that holds the two packages' files, or one of those files.
+    """
+    cached = cache_folder() / f"web-runtime-{RUNTIME.version}-{DECODER.version}.zip"
+    if not local:
+        # A missing or damaged copy is made anew.
+        with suppress(OSError, zipfile.BadZipFile, KeyError), zipfile.ZipFile(cached) as kept:
+            return {name: kept.read(name) for name in ("decoder", "runtime", "wasm")}
+    [decoder] = _members(DECODER, local, "package/xz-decompress.min.js")
+    script, wasm = _members(
+        RUNTIME, local, "ort.wasm.bundle.min.mjs", "ort-wasm-simd-threaded.wasm"
     )
+    script = script.replace(b"maximum:65536,", b"maximum:%d," % (MOST_MEMORY // 2**16))
+    made = {"decoder": decoder, "runtime": packed(script), "wasm": packed(wasm)}
+    with suppress(RosaceaError):  # A home folder may be read-only.
+        files.write_folder(cached.parent, {cached.name: files.zipped(made, zipfile.ZIP_STORED)})
+    return made
 
 
-def _download() -> dict[str, bytes]:
-    if not (npm := shutil.which("npm")):
+def _members(package: Package, local: Path | None, *names: str) -> list[bytes]:
+    content = _read(package, local) if local else _download(package)
+    if hashlib.sha256(content).hexdigest() != package.sha256:
         raise RosaceaError(
-            f"The first HTML export fetches {PACKAGE} with npm, which is not installed. "
-            "Install Node.js, which includes npm, from nodejs.org or your package manager."
+            f"{package.file} is not the pinned file: it is damaged, or something else. "
+            "Nothing was written."
         )
-    with tempfile.TemporaryDirectory() as scratch:
-        _pack(npm, scratch)
-        with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
-            return {
-                name: gzip.compress(archive.extractfile(member).read(), mtime=0)  # type: ignore[union-attr]
-                for name, member in MEMBERS.items()
-            }
+    with tarfile.open(fileobj=io.BytesIO(content)) as archive:
+        return [archive.extractfile(f"package/dist/{name}").read() for name in names]  # type: ignore[union-attr]
 
 
-def _pack(npm: str, folder: str) -> None:
-    logging.getLogger("rosacea.progress").info(
-        "Fetching %s with npm, once. It may take up to %d seconds.", PACKAGE, PATIENCE
-    )
-    silence = ["--fetch-timeout=20000", "--fetch-retries=1", "--fetch-retry-mintimeout=1000"]
-    command = [npm, "pack", PACKAGE, "--ignore-scripts", "--loglevel=error", *silence]
+def _read(package: Package, local: Path) -> bytes:
+    file = (local.parent if local.is_file() else local) / package.file
     try:
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=PATIENCE)
-    except subprocess.TimeoutExpired as error:
+        return file.read_bytes()
+    except OSError as error:
         raise RosaceaError(
-            f"npm did not fetch {PACKAGE} in {PATIENCE} seconds. Check the network and try again."
+            f"Cannot read {file}: {error.strerror}. Get it from {_shown(package)}."
         ) from error
-    if done.returncode:
-        raise RosaceaError(f"npm could not fetch {PACKAGE}: {' '.join(done.stderr.split())[:300]}")
+
+
+def _download(package: Package) -> bytes:
+    """Goes on from where a link dropped, for as long as each try gets further."""
+    logging.getLogger("rosacea.progress").info(
+        "Fetching %s (%.2g MB), once.", package.file, package.size / 1e6
+    )
+    content, furthest = bytearray(), 0
+    while True:
+        try:
+            _go_on(package, content)
+            return bytes(content)
+        except (OSError, http.client.HTTPException, ValueError) as error:
+            if len(content) <= furthest:
+                raise RosaceaError(
+                    f"Cannot fetch {package.file}. {why(error)}",
+                    command=f"With no network, save {_shown(RUNTIME)} and {_shown(DECODER)} "
+                    "in a folder, and name that with --runtime.",
+                ) from error
+            furthest = len(content)
+
+
+def _go_on(package: Package, content: bytearray) -> None:
+    rest = {"Range": f"bytes={len(content)}-"} if content else {}
+    named = {name.lower(): value for name, value in os.environ.items()}
+    proxy = named.get("npm_config_https_proxy") or named.get("npm_config_proxy")
+    proxies = dict.fromkeys(("http", "https"), proxy) if proxy else None  # None: the system's.
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler(proxies))
+    request = urllib.request.Request(package.address, headers=rest)
+    with opener.open(request, timeout=SILENCE) as reply:
+        if reply.status != 206:
+            content.clear()
+        while len(content) <= package.size and (chunk := reply.read1(2**16)):
+            content += chunk
+        if getattr(reply, "length", 0) and len(content) < package.size:
+            raise http.client.IncompleteRead(b"")
+
+
+def _shown(package: Package) -> str:
+    """Its address, without a password that the registry's may hold."""
+    scheme, _, rest = package.address.partition("//")
+    return f"{scheme}//{rest.rpartition('@')[2]}"

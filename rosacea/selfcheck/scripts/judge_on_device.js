@@ -21,7 +21,7 @@ export function prepare(watch) {
 }
 
 async function start() {
-  const names = ["runtime", "wasm", "model"];
+  const names = ["decoder", "runtime", "wasm", "model"];
   const total = names.reduce((sum, name) => sum + settings.parts[name].size, 0);
   const arrived = {};
   const load = (name) =>
@@ -32,8 +32,10 @@ async function start() {
       progress = share;
       for (const watch of watchers) watch(progress);
     }).then((blob) => blob.arrayBuffer());
-  const runtime = await Promise.all([load("runtime"), load("wasm")]);
-  const worker = new Worker(URL.createObjectURL(new Blob([settings.worker], { type: "text/javascript" })));
+  const [decoder, ...runtime] = await Promise.all(names.slice(0, -1).map(load));
+  const worker = new Worker(
+    URL.createObjectURL(new Blob([decoder, "\n;", settings.worker], { type: "text/javascript" })),
+  );
   const ask = (...message) =>
     new Promise((resolve, reject) => {
       const fail = () => {

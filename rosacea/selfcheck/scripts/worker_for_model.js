@@ -3,8 +3,9 @@
 let ort;
 let session;
 
+// judge_on_device.js puts the decoder in front of this script.
 const unpack = (bytes) =>
-  new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  new Response(new self["xz-decompress"].XzReadableStream(new Response(bytes).body)).arrayBuffer();
 
 const steps = {
   async runtime(packed) {
