@@ -45,7 +45,7 @@ def hosted(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def offline_page(npm, tmp_path_factory):
+def offline_page(tmp_path_factory):
     file = tmp_path_factory.mktemp("offline") / "rosacea.html"
     file.write_bytes(exporting.single_file(stored.shipped()))
     return file

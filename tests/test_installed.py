@@ -24,7 +24,6 @@ NOT_FROM_A_WHEEL = ("make ", "pip install", "streamlit run", "docker ", "rosacea
 PRINTED = {
     "cli.md": '"outcome":"resembles_rosacea"',
     "export.md": "resembles_rosacea",
-    "hosting.md": "Wrote site/",
     "method.md": "fails the audit",
     "researchers.md": "Table II",
     "site.md": "Wrote site/",
@@ -91,14 +90,14 @@ def readers_folder(tmp_path):
         f"{n:03}.jpg,{demo().classes[c.label]},{c.person},{c.groups['skin tone']}"
         for n, c in enumerate(cases, 1)
     ]
-    red, site = (EXAMPLES / "red.jpg").read_bytes(), (ROOT / "docs/site.md").read_text("utf-8")
+    red = (EXAMPLES / "red.jpg").read_bytes()
     return write_files(
         tmp_path,
         {f"photos/{n:03}.jpg": case.photo for n, case in enumerate(cases, 1)}
         | {"photos/labels.csv": "\n".join(["file,label,person,skin tone", *rows]).encode()}
         | {f"paper/{case.split}/{case.name}": case.photo for case in cases}
-        | dict.fromkeys(("selfie.jpg", "FACES/a.jpg", "logo.png"), red)
-        | {"charity.toml": re.search(r"```toml\n(.*?)```", site, re.S)[1].encode()},
+        | dict.fromkeys(("selfie.jpg", "FACES/a.jpg"), red)
+        | {"site.toml": (ROOT / "site.toml").read_bytes()},
     )
 
 
@@ -115,7 +114,7 @@ def examples(page):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name
 )
-def test_the_manuals_examples_run(page, from_wheel, readers_folder, npm, request):
+def test_the_manuals_examples_run(page, from_wheel, readers_folder, request):
     if page.name == "cli.md":  # Its examples want splits, and a running app.
         shutil.rmtree(readers_folder / "photos")
         (readers_folder / "paper").rename(readers_folder / "photos")

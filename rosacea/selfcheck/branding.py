@@ -15,7 +15,8 @@ from rosacea.selfcheck.colours import Palette
 
 Text = Mapping[str, str]
 """By language."""
-KEYS = ("name", "logo", "urgent_number", "care_advice", "colours", "design", "links")
+KEYS: tuple[str, ...] = ("name", "logo", "language", "address", "urgent_number", "care_advice")
+KEYS += ("colours", "design", "links")
 MOST_LINKS, MOST_BYTES = 10, 100_000
 DESIGN = {"text_size": (1, 1.3), "spacing": (0.8, 1.4), "corners": (0, 2), "icon_line": (0.6, 1.5)}
 """What a host may multiply a token of templates/tokens.css by: from this, to this."""
@@ -37,6 +38,14 @@ class Branding:
     dark: Palette = field(default_factory=colours.DARK.copy)
     design: Mapping[str, str] = field(default_factory=dict)
     """CSS variables and their values."""
+    language: str = ""
+    """The one that the page opens in. Without it, the page follows the browser."""
+    address: str = ""
+    """A site's folder on the web, which a link's preview needs."""
+
+    @property
+    def first_language(self) -> str:
+        return self.language or languages.SOURCE
 
     @property
     def dialled(self) -> str:
@@ -80,7 +89,22 @@ def _branding(given: dict[str, Any], folder: Path) -> Branding:
             *({k: _line(k, v, 40) for k, v in each.items()} for each in (light, dark))
         ),
         design=_design(_table("design", given.get("design", {}), ["font", *DESIGN])),
+        language=_language(_line("language", given.get("language", ""), 20)),
+        address=folder_address(_line("address", given.get("address", ""), 2000)),
     )
+
+
+def _language(given: str) -> str:
+    known = {code.lower(): code for code in ["", *languages.codes()]}
+    if (code := known.get(given.lower().replace("_", "-"))) is None:
+        raise RosaceaError(f"language is one of {', '.join(languages.codes())}, not {given!r}.")
+    return code
+
+
+def folder_address(given: str) -> str:
+    if given and not re.fullmatch(r"https?://[^\s?#]+", given):
+        raise RosaceaError(f"address must be such as https://example.org/check/, not {given!r}.")
+    return given and given.removesuffix("index.html").rstrip("/") + "/"
 
 
 def _design(given: dict[str, Any]) -> dict[str, str]:

@@ -56,6 +56,11 @@ def codes() -> list[str]:
     return [SOURCE, *sorted(file.stem.replace("_", "-") for file in CATALOGUES.glob("*.po"))]
 
 
+def names() -> dict[str, str]:
+    """Each language's own name for itself."""
+    return {code: language(code).words.LANGUAGE for code in codes()}
+
+
 def file_of(code: str) -> Path:
     return CATALOGUES / f"{code.replace('-', '_')}.po"
 

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from rosacea.core.results import DOUBTS, Outcome, Reason
 from rosacea.photos import encoding
-from rosacea.selfcheck import advice, colours, diary, languages
+from rosacea.selfcheck import advice, colours, diary, languages, logos
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -41,6 +41,9 @@ def environment(code: str = languages.SOURCE) -> jinja2.Environment:
         frame_limits=diary.rules()["frameLimits"],
         asset=asset,
         icon=icon,
+        mark=logos.mark,
+        printed=colours.LIGHT | {"paper": "#ffffff"},
+        language_names=languages.names,
     )
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     made.filters.update(
@@ -95,6 +98,9 @@ def from_markdown(text: str, links: bool = True) -> Markup:
     parser = MarkdownIt("js-default").disable(["image", *([] if links else ["link", "autolink"])])
     tokens, columns, column = parser.parse(text), list[str](), 0
     for token, following in pairwise(tokens):
+        for link in (each for each in token.children or () if each.type == "link_open"):
+            # In a frame, to follow a source would leave the page and its answers.
+            link.attrs |= {"target": "_blank", "rel": "noopener"}
         if token.type == "table_open":
             columns, column = [], 0
         elif token.type == "th_open":

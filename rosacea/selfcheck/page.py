@@ -15,7 +15,7 @@ from rosacea.core.errors import RosaceaError
 from rosacea.core.paths import EXAMPLES, ILLUSTRATIONS, MODELS
 from rosacea.modelfile import sealing, stored
 from rosacea.modelfile.model import FRAMING, Model
-from rosacea.selfcheck import colours, languages, logos, markup, settings, wording
+from rosacea.selfcheck import languages, markup, reading, settings, wording
 from rosacea.selfcheck.branding import Branding
 
 SCRIPTS = Path(__file__).with_name("scripts")
@@ -64,27 +64,18 @@ def render(
         send="send_by_parent" if pieces else "send_by_request",
     )
     licences = (markup.TEMPLATES / "notices.txt", MODELS / "networks" / "LICENSE")
-    names = {code: languages.language(code).words.LANGUAGE for code in languages.codes()}
-    shown = {
-        "card": card,
-        "host": host,
-        "shipped": stored.is_shipped(model),
-        "place": place,
-        "on_server": on_server,
-        "has_menu_above": on_server and bool(pieces),
-        "language_names": names,
-        "mark": logos.mark,
-    }
-    bodies = {
-        code: markup.environment(code).get_template("body.html").render(shown) for code in names
-    }
-    page = markup.environment().get_template("page.html")
+    # A site's other languages are among its parts.
+    codes = [host.first_language] if site else languages.codes()
+    addressing = _lean(script("site_address"))
+    page = markup.environment(host.first_language).get_template("page.html")
     return page.render(
-        shown,
+        reading.HELPERS,
+        card=card,
+        host=host,
         site=site,
+        addressing=addressing,
         faces=base64.b64encode((ILLUSTRATIONS / "faces.webp").read_bytes()).decode(),
-        printed=colours.LIGHT | {"paper": "#ffffff"},
-        bodies={code: Markup(re.sub(r"\n +", "\n", body)) for code, body in bodies.items()},
+        bodies={code: body(model, host, code, place, site, bool(pieces)) for code in codes},
         model_card=markup.from_markdown(sealing.metadata(content)["model_card"], links=False),
         notices="" if on_server else "\n".join(f.read_text(encoding="utf-8") for f in licences),
         settings={
@@ -94,13 +85,36 @@ def render(
             "model": hashlib.sha256(content).hexdigest()[:12],
             "parts": parts,
             "site": site,
+            "languages": [host.first_language, *languages.codes()],
+            "hostLanguage": host.language,
             "worker": "" if on_server else script("worker_for_model"),
         },
         import_map=import_map,
         entry=ENTRY,
         pieces=pieces,
-        policy=_policy([import_map, ENTRY], "'none'" if pieces else "'self'"),
+        policy=_policy([import_map, ENTRY, addressing], "'none'" if pieces else "'self'"),
     ).encode()
+
+
+def body(
+    model: Model, host: Branding, code: str, place: str, site: bool, whole: bool = False
+) -> Markup:
+    """All that a visitor sees, in one language. A page that is `whole` carries its own parts."""
+    made = (
+        markup.environment(code)
+        .get_template("body.html")
+        .render(
+            reading.HELPERS,
+            card=model.full_card(),
+            host=host,
+            shipped=stored.is_shipped(model),
+            place=place,
+            site=site,
+            on_server=place != "device",
+            has_menu_above=whole,
+        )
+    )
+    return Markup(re.sub(r"\n +", "\n", made))
 
 
 def script(name: str) -> str:
@@ -118,7 +132,9 @@ def _import_map(**roles: str) -> str:
     A file named `ROLE_...` is one way to play that role, and is included only if it is chosen.
     """
     plain = {file.stem: file.stem for file in sorted(SCRIPTS.glob("*.js"))}
-    names = {name: name for name in plain if name.split("_")[0] not in (*roles, "worker")} | roles
+    names = {
+        name: name for name in plain if name.split("_")[0] not in (*roles, "worker", "site")
+    } | roles
     imports = {
         name: "data:text/javascript," + quote(_lean(script(file)), safe=" ()[]{}=,;:.'$&|!*+/`")
         for name, file in names.items()
@@ -133,6 +149,6 @@ def _policy(scripts: Sequence[str], own_files: str) -> str:
     also = own_files.removeprefix("'none'")
     return (
         f"default-src 'none'; connect-src {own_files}; form-action 'none'; base-uri 'none'; "
-        f"script-src {allowed} data: 'wasm-unsafe-eval'; style-src 'unsafe-inline'; "
+        f"script-src {allowed} {also} data: 'wasm-unsafe-eval'; style-src 'unsafe-inline'; "
         f"worker-src blob: data: {also}; img-src data: blob: {also}; manifest-src {own_files}"
     )

@@ -227,6 +227,10 @@ TROUBLES = {
         "This page did not load in full",
         "Load it again, or get a new copy of the file. Your photo and answers will stay.",
     ),
+    "needs_server": (
+        "This copy needs a web server",
+        "Put its whole folder on a web host. The questions work without one.",
+    ),
     "cannot_run": (
         "The check could not run on this device",
         "It may be short of memory. Close other tabs and try again, or use a newer browser. "

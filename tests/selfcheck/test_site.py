@@ -1,20 +1,32 @@
 """The exported site, and what a host can make their own."""
 
+import io
 import json
 import re
 
 import pytest
 from bs4 import BeautifulSoup
+from PIL import Image
 from playwright.sync_api import expect
 
 from rosacea import RosaceaError
 from rosacea.core.paths import EXAMPLES, ROOT
-from rosacea.selfcheck import branding, colours, diary, wording
+from rosacea.selfcheck import branding, colours, diary, logos, wording
 from tests import serving
+from tests.hosting import static_host
 from tests.makers import noise, saved, write_files
 from tests.selfcheck.noting import choose
-from tests.selfcheck.using import RED, check, expect_outcome, follow, press, show, summary, tick
-from tests.serving import static_host
+from tests.selfcheck.using import (
+    RED,
+    check,
+    expect_outcome,
+    follow,
+    is_kept_offline,
+    press,
+    show,
+    summary,
+    tick,
+)
 
 HOSTILE = "</style><img src=x>{{ 1 }} & Co"
 
@@ -25,18 +37,17 @@ def documented(language):
     ]
 
 
+def every_setting():
+    return re.sub(r"(?m)^#(?=\S)", "", (ROOT / "site.toml").read_text("utf-8"))
+
+
 def config(folder, text, encoding="utf-8"):
     write_files(folder, {"logo.png": saved(noise(0)), "host.toml": text.encode(encoding)})
     return folder / "host.toml"
 
 
-def is_kept_offline(page):
-    page.evaluate("navigator.serviceWorker.ready")
-    page.wait_for_function("() => navigator.serviceWorker.controller")
-
-
 def test_it_installs_opens_offline_and_updates_without_touching_the_diary(
-    npm, command, visit, tmp_path, red
+    command, visit, tmp_path, red
 ):
     site = write_files(tmp_path / "www/deep/path", {"CNAME": b"mine"})
     assert command("export", f"{site}/")[0] == 0
@@ -72,7 +83,7 @@ def test_it_installs_opens_offline_and_updates_without_touching_the_diary(
     assert (site / "CNAME").read_bytes() == b"mine"
 
 
-def test_someone_elses_page_is_not_written_over(npm, command, tmp_path):
+def test_someone_elses_page_is_not_written_over(command, tmp_path):
     write_files(tmp_path, {"index.html": b"mine"})
     code, _, errors = command("export", tmp_path)
     assert (code, "is not from an exported site" in errors) == (2, True)
@@ -80,8 +91,8 @@ def test_someone_elses_page_is_not_written_over(npm, command, tmp_path):
 
 
 @pytest.mark.parametrize("where", ["app", "export"])
-def test_the_documented_config_shows_as_text(where, npm, command, visit, axe, tmp_path):
-    host = config(tmp_path, documented("toml").replace("Skin Friends", HOSTILE))
+def test_the_documented_config_shows_as_text(where, command, visit, axe, tmp_path):
+    host = config(tmp_path, every_setting().replace("Skin Friends", HOSTILE))
     if where == "export":
         assert command("export", tmp_path / "a.html", "--config", host)[0] == 0
         page = visit((tmp_path / "a.html").as_uri())
@@ -136,6 +147,8 @@ def test_a_config_reads_the_same_as_any_editor_saves_it(encoding, tmp_path):
         ('urgent_number = "none needed"', "a phone number"),
         ('care_advice = { xx = "a" }', "no setting xx"),
         ('logo = "host.toml"', "not an image"),
+        ('language = "fr"', "one of en, de, es"),
+        ('address = "example.org"', "such as https://"),
         ("name = “a”", "not valid TOML.*line 1"),
         (f'name = "{"a" * 81}"', "The limit is 80"),
     ],
@@ -143,6 +156,26 @@ def test_a_config_reads_the_same_as_any_editor_saves_it(encoding, tmp_path):
 def test_a_bad_config_names_its_cause(text, message, tmp_path):
     with pytest.raises(RosaceaError, match=message):
         branding.load(config(tmp_path, text))
+
+
+SVG = '<svg {}><path d="M0 0h9v9" {}/></svg>'
+XMLNS = 'xmlns="http://www.w3.org/2000/svg"'
+
+
+def test_a_white_logo_gets_a_backdrop_and_one_that_cannot_show_is_refused(tmp_path):
+    def read(name, content):
+        return logos.read(write_files(tmp_path, {name: content}) / name)
+
+    white = Image.new("RGBA", (60, 60), (255, 255, 255, 0))
+    white.paste("white", (20, 20, 40, 40))
+    icon = Image.open(io.BytesIO(logos.icon(read("a.png", saved(white)), "#000000", 192)))
+    assert [icon.getpixel(at) for at in ((96, 96), (50, 50))] == [(255,) * 3, (102,) * 3]
+    for paint, backdrop in (('style="fill: #FFF"', logos.GREY), ('fill="navy"', logos.WHITE)):
+        assert read("a.svg", SVG.format(XMLNS, paint).encode()).backdrop == backdrop
+    with pytest.raises(RosaceaError, match="Add xmlns="):
+        read("a.svg", SVG.format("", "").encode())
+    with pytest.raises(RosaceaError, match="is blank"):
+        read("a.png", saved(white.convert("RGB")))
 
 
 def test_contrast_is_wcags_and_a_dark_background_brings_light_text():
@@ -171,3 +204,20 @@ def test_the_snippet_gives_the_page_its_height_and_the_camera_the_screen(hosted,
         press(inside, wording.CLOSE)
         inside.get_by_role("link", name=wording.TO_RESULT).click()
         expect(page.locator("iframe")).to_have_css("height", f"{height}px")
+
+
+def test_in_a_frame_a_dialog_keeps_the_place_and_a_source_opens_apart(hosted, visit, tmp_path):
+    snippet = re.sub('src=".*?"', f'src="{hosted.url}"', documented("html"))
+    spacer = "<p style='height: 900px'></p>"
+    (tmp_path / "index.html").write_text(f"<!doctype html>{spacer}{snippet}{spacer}")
+    with static_host(tmp_path) as address:
+        page = visit(address.replace("127.0.0.1", "localhost"))
+        inside = page.frame_locator("iframe")
+        inside.get_by_role("button", name=wording.CAMERA).wait_for()
+        page.evaluate("scrollTo(0, 1150)")
+        press(inside, wording.CAMERA)
+        expect(page.locator("iframe")).to_be_in_viewport(ratio=0.99)
+        press(inside, wording.CLOSE)
+        page.wait_for_function("() => Math.abs(scrollY - 1150) < 3", timeout=5000)
+        sources = inside.locator("article a[href^=http]")
+        assert set(sources.evaluate_all("all => all.map(each => each.target)")) == {"_blank"}

@@ -26,6 +26,14 @@ def check(page, pixels, expected):
     expect_outcome(page, expected)
 
 
+def is_kept_offline(page):
+    """Wait until a service worker holds the whole site."""
+    page.evaluate("navigator.serviceWorker.ready.then((each) => { window.kept = each })")
+    page.wait_for_function(
+        "() => kept.active.scriptURL.endsWith('.js') && kept.active.state === 'activated'"
+    )
+
+
 def show(page, view):
     page.evaluate("view => { location.hash = view }", view)
     expect(page.locator(f"[data-view~={view}]")).to_be_visible()

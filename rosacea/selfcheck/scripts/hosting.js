@@ -1,5 +1,6 @@
 // What the page does as an installed site, and inside another site's frame.
 import { settings } from "settings";
+import { isEmpty } from "visit";
 
 export const framed = parent !== window;
 document.documentElement.classList.toggle("in-frame", framed);
@@ -11,26 +12,64 @@ for (const event of ["pointerdown", "keydown", "input"]) {
 }
 
 const workers = settings.site && navigator.serviceWorker;
-// A visitor who is at work gets a newer export at their next visit.
-if (workers?.controller) workers.addEventListener("controllerchange", () => untouched && location.reload());
-
-// Call this once the model has arrived, so that nothing is fetched twice at once.
-export function keepOffline() {
-  if (!workers) return;
-  const look = () =>
-    workers
-      .register("rosacea-offline.js")
-      .then((each) => each.update())
-      .catch(() => {});
-  look();
-  addEventListener("online", look);
-  document.addEventListener("visibilitychange", () => document.hidden || look());
+// A visitor who is at work, or has a result before them, gets a newer export at their next visit.
+const replaces = (worker) => worker && !worker.scriptURL.endsWith("?page");
+if (replaces(workers?.controller)) {
+  workers.addEventListener("controllerchange", () => untouched && isEmpty() && location.reload());
 }
 
-// Tells the frame how tall to be. While the camera is open, that is 0: as tall as the screen.
-export function tellHeight() {
-  const height = document.querySelector("dialog[open]") ? 0 : Math.ceil(document.body.getBoundingClientRect().height);
-  if (framed) parent.postMessage({ rosaceaHeight: height }, "*");
+const look = () =>
+  workers
+    .register("rosacea-offline.js")
+    .then((each) => each.update())
+    .catch(() => {});
+const lookIfSeen = () => document.hidden || look();
+
+// Call this once the model has arrived or failed to, so that nothing is fetched twice at once.
+export function keepOffline() {
+  if (!workers) return;
+  look();
+  addEventListener("online", look);
+  document.addEventListener("visibilitychange", lookIfSeen);
+}
+
+// The part of the page that was on screen before a dialog opened, and the view that it was of.
+let place;
+
+// Tells the frame how tall to be. While a dialog is open, that is 0: as tall as the screen.
+export async function tellHeight() {
+  if (!framed) return;
+  const isOpen = () => document.querySelector("dialog[open]");
+  if (isOpen()) {
+    place ??= onScreen();
+    await place;
+  }
+  const height = isOpen() ? 0 : Math.ceil(document.body.getBoundingClientRect().height);
+  parent.postMessage({ rosaceaHeight: height }, "*");
+  if (!height || !place) return;
+  const left = await place;
+  place = null;
+  addEventListener("resize", () => left && returnTo(left), { once: true, signal: AbortSignal.timeout(2000) });
+}
+
+function onScreen() {
+  return new Promise((resolve) => {
+    const observer = new IntersectionObserver(([{ intersectionRect }]) => {
+      observer.disconnect();
+      resolve({ top: intersectionRect.top, height: intersectionRect.height, view: location.hash });
+    });
+    observer.observe(document.documentElement);
+  });
+}
+
+// Only scrollIntoView moves the page around a frame.
+function returnTo({ top, height, view }) {
+  if (view !== location.hash) return;
+  const mark = document.createElement("div");
+  mark.style.cssText = `position: absolute; top: ${top}px; height: ${height}px; width: 1px`;
+  document.body.append(mark);
+  mark.scrollIntoView({ block: top > 0 ? "start" : "end" });
+  mark.remove();
 }
 
 new ResizeObserver(tellHeight).observe(document.body);

@@ -1,4 +1,6 @@
 // Which language to show, and how its numbers and dates are written.
+import { settings } from "settings";
+
 const KEY = "rosacea language";
 let chosen = null;
 let locale = "en";
@@ -39,15 +41,32 @@ export function localeOf(code, languages) {
   }
 }
 
-// The page in the visitor's choice of language, the address's, the browser's, or else the first.
-export function content() {
-  const all = [...document.querySelectorAll("[data-language]")];
-  const offered = all.map(({ dataset }) => dataset.language);
+const template = (code) => document.querySelector(`[data-language="${code}"]`);
+
+// The visitor's choice of language, the address's, the host's, the browser's, or else the first.
+function wanted(offered) {
   const asked = [chosen, stored((storage) => storage.getItem(KEY)), new URLSearchParams(location.search).get("lang")];
-  const code = best(offered, [...asked, ...navigator.languages]);
+  return best(offered, [...asked, settings.hostLanguage, ...navigator.languages]);
+}
+
+// A site's page carries one language. `part` gives another, or fails, and the page stays as it is.
+export async function fetchWanted(part) {
+  const code = wanted(settings.languages);
+  if (template(code)) return;
+  try {
+    const unpacked = (await part(`language-${code}`)).stream().pipeThrough(new DecompressionStream("gzip"));
+    const made = document.createElement("template");
+    made.innerHTML = await new Response(unpacked).text();
+    made.dataset.language = code;
+    document.head.append(made);
+  } catch {}
+}
+
+export function content() {
+  const code = wanted(settings.languages.filter(template));
   document.documentElement.lang = code;
   locale = localeOf(code, navigator.languages);
-  return all[offered.indexOf(code)].content.cloneNode(true);
+  return template(code).content.cloneNode(true);
 }
 
 // From 1 for Monday to 7 for Sunday.

@@ -37,12 +37,14 @@ views.before((name, element) => {
   if (card) element.replaceChildren(card.content.cloneNode(true));
   return diary.arrive(selfcheck.arrive(name, element));
 });
+const speaking = language.fetchWanted(part);
+illustrate();
+selfcheck.start(keepOffline).then(() => speaking.then(diary.lineUp));
+await speaking;
 // The model's card and the mean faces may come after the first screen.
 document.addEventListener("DOMContentLoaded", () =>
   location.hash === "#model_card" ? views.show() : selfcheck.render(),
 );
-illustrate();
-selfcheck.start().then(keepOffline).then(diary.lineUp);
 const asked = location.hash;
 mount();
 land(asked).then(diary.lineUp);
@@ -66,9 +68,10 @@ app.addEventListener("click", (event) => {
   event.preventDefault();
   views.go(control.hash.slice(1));
 });
-app.addEventListener("change", ({ target }) => {
+app.addEventListener("change", async ({ target }) => {
   if (target.id !== "language") return;
   language.choose(target.value);
+  await language.fetchWanted(part);
   mount();
   document.getElementById("language").focus();
 });

@@ -53,15 +53,29 @@ export function arrive(asked, { dataset }) {
   return name;
 }
 
-export async function start() {
+// Goes on trying while the link or the host may mend. `tried` hears of each try's end.
+export async function start(tried) {
+  const show = () => $("self-check") && render();
   const watch = (share) => {
     pageFacts.add("arriving");
     arrived = share;
-    if ($("self-check")) render();
+    show();
   };
-  await prepare(watch).catch(({ message }) => pageFacts.add(`start:${message}`));
-  pageFacts.add("started");
-  render();
+  for (let failures = 0; ; failures++) {
+    const trouble = await prepare(watch).then(
+      () => null,
+      ({ message }) => message,
+    );
+    for (const each of settings.troubles) pageFacts.delete(`start:${each}`);
+    pageFacts.add("started").add(`start:${trouble}`);
+    show();
+    tried();
+    if (!settings.retried.includes(trouble)) return;
+    await new Promise((resolve) => {
+      setTimeout(resolve, 1000 * Math.min(2 ** failures, 60));
+      addEventListener("online", resolve, { once: true });
+    });
+  }
 }
 
 function stopChecking() {

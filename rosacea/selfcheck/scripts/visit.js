@@ -3,7 +3,7 @@
 import { settings } from "settings";
 
 // The app's quick route and the frame in its Streamlit page show one visit.
-const key = `rosacea visit ${new URL(document.baseURI).pathname.replace(/\/?(index.html)?$/, "/")}`;
+const key = `rosacea visit ${new URL(document.baseURI).pathname.replace(/\/?(index(\.html)?)?$/, "/")}`;
 // `passed` lists the questions that were answered, and `place` is the check's last view.
 const fresh = () => ({ answers: {}, passed: [], photo: null, earlier: null, picking: false, place: "check" });
 
