@@ -4,7 +4,7 @@ WORKDIR /app
 COPY requirements.txt .
 # The lines below "# extra" serve the command line only.
 RUN sed -i '/^# extra/,$d' requirements.txt && pip install --no-cache-dir -r requirements.txt \
-    && useradd --create-home visitor
+    && useradd --uid 1000 --create-home visitor
 COPY streamlit_app.py .
 COPY .streamlit .streamlit
 COPY pages pages
