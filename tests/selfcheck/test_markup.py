@@ -40,7 +40,7 @@ def test_a_data_sets_name_stays_text_in_the_model_card():
 
 
 def test_every_fact_that_the_markup_waits_for_is_one_that_the_script_can_give():
-    """A fact is a name, or `kind:name`. Each part is in a script, the settings or the page's views."""
+    """A fact is a name, or `kind:name`. Each part is in a script, the settings or a view's name."""
     body = page.body(stored.shipped(), Branding(), "en", "device", site=False)
     scripts = "".join(file.read_text("utf-8") for file in page.SCRIPTS.glob("*.js"))
     own = re.findall(r'(?:data-view|data-step|name|value)="([^"]*)"', body)

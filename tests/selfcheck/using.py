@@ -28,9 +28,12 @@ def check(page, pixels, expected):
 
 def is_kept_offline(page):
     """Wait until a service worker holds the whole site."""
-    page.evaluate("navigator.serviceWorker.ready.then((each) => { window.kept = each })")
     page.wait_for_function(
-        "() => kept.active.scriptURL.endsWith('.js') && kept.active.state === 'activated'"
+        """() => {
+        navigator.serviceWorker.getRegistration("./").then((one) => { window.kept = one?.active });
+        return window.kept?.scriptURL.endsWith(".js") && kept.state === "activated";
+    }""",
+        polling=100,
     )
 
 
