@@ -1,4 +1,4 @@
-"""`python -m tools.build DATA WORK` ends `make models`. It writes the model and its card."""
+"""`python -m tools.build DATA WORK` ends `make models`. It writes the model, its card and evidence."""
 
 import sys
 from dataclasses import replace
@@ -71,19 +71,21 @@ def mean_faces(trained: Trained) -> dict[str, np.ndarray]:
         )
         means[name] = screening.mean_face([each.portrait for each in measured])
     spots = paint.acne_pattern(0) * template.skin(template.SIDE)
-    return means | {LOOKALIKE: paint.redden(means["normal"], 0.8 * spots[..., None])}
+    return means | {LOOKALIKE: paint.redden(means["normal"], 1.3 * spots[..., None])}
 
 
 def main(root: Path, work: Path) -> None:
     trained = Trained.of(Photos(data.pinned(root), Workspace(ProgressBar())), work)
     details = card(trained)
-    text = Template(Path(__file__).with_name("card.md").read_text(encoding="utf-8")).substitute(
-        {table.__name__: tables.to_markdown(table(trained)).strip() for table in report.TABLES},
-        photos=details.photos_text,
-        band="{:+.3f} to {:+.3f}".format(*details.band),
+    values = {each.__name__: tables.to_markdown(each(trained)).strip() for each in report.TABLES}
+    values |= {"photos": details.photos_text, "band": "{:+.3f} to {:+.3f}".format(*details.band)}
+    text, evidence = (
+        Template(Path(__file__).with_name(name).read_text(encoding="utf-8")).substitute(values)
+        for name in ("card.md", "evidence.md")
     )
     content = sealing.refitted(trained.model.source.to_onnx(), trained.model.fitted, details)
     files.write(MODELS / "MODEL_CARD.md", text.encode())
+    files.write(MODELS / "EVIDENCE.md", evidence.encode())
     files.write(SHIPPED_MODEL, sealing.with_card(content, details, text))
 
 
