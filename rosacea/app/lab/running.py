@@ -52,7 +52,7 @@ def read_demo(lab: Lab) -> None:
         lab.sets = lab.sets | {DEMO: own}
         return _run(lab, study_of(lab, DEMO, Screening()), DEMO, Screening.name, workspace)
 
-    lab.start("Making the demo set", work)
+    lab.start("Making the demo set", work, brief=True)
 
 
 def read_files(

@@ -195,12 +195,20 @@ class Lab:
         return Workspace(workers=workers, memory=self.limits.pixel_memory, cache=self.cache)
 
     def start(
-        self, title: str, work: Callable[[Workspace], View | None], key: object = None
+        self,
+        title: str,
+        work: Callable[[Workspace], View | None],
+        key: object = None,
+        brief: bool = False,
     ) -> None:
-        """Queue a job, unless the same one is waiting, as after a double click."""
+        """Queue a job, unless the same one is waiting, as after a double click.
+
+        A `brief` one does not wait for other visitors' jobs.
+        """
 
         def in_turn(progress: Progress) -> View | None:
-            with self._turn(progress), self.reserved(max(JOB, self.largest_decode)):
+            turn = nullcontext() if brief else self._turn(progress)
+            with turn, self.reserved(max(JOB, self.largest_decode)):
                 return work(replace(self.workspace(), progress=progress, reserved=self.reserved))
 
         with self._starting:
