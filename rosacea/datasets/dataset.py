@@ -51,6 +51,8 @@ class Edit(NamedTuple):
     """The photo that was on screen. If its file has changed since, the edit does not apply."""
     label: str | None
     """None excludes it."""
+    blind: bool = False
+    """Whether it was made before any result on its data had been seen."""
 
     def __str__(self) -> str:
         return f"relabelled as {self.label}" if self.label else "excluded"

@@ -142,7 +142,7 @@ def which_splits(place: str, unknown: Iterable[str]) -> Unsure:
 def which_people(columns: Mapping[str, Iterable[str]]) -> Unsure:
     shown = (f"“{name}” ({', '.join(sorted({*cells})[:2])}, …)" for name, cells in columns.items())
     cause = f"{' or '.join(shown)} may name each photo's person."
-    question = Question("columns", "person", f"{cause} Which does?", [*columns, ""])
+    question = Question("columns", "person", f"{cause} Choose the one that does.", [*columns, ""])
     return Unsure([question], f"{cause} One person in two splits flatters every figure.", "person")
 
 

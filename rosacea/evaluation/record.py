@@ -56,7 +56,9 @@ def to_zip(run: Run, checks: Mapping[str, Any] | None = None) -> bytes:
         "left_out": reasons_left_out(data),
         "split": None if study.folds else study.main_split,
         "target": study.target and {"kind": study.target.kind, "value": study.target.value},
-        "edits": [{"photo": edit.digest, "label": edit.label} for edit in study.edits],
+        "edits": [
+            {"photo": edit.digest, "label": edit.label, "blind": edit.blind} for edit in study.edits
+        ],
         **{key: getattr(study, key) for key in PLAIN},
         "notes": run.notes,
         "seconds": run.seconds,

@@ -15,6 +15,7 @@ from rosacea.app.lab.state import Lab
 from rosacea.app.lab.store import LabStore
 from rosacea.datasets import sources
 from rosacea.datasets.dataset import digest
+from rosacea.evaluation import report
 from rosacea.methods.catalogue import method
 from rosacea.modelfile import sealing, stored
 from tests.makers import noise, png, saved, write_files, zipped
@@ -257,8 +258,8 @@ def test_the_edits_file_of_format_1_opens(folder, tmp_path):
     name = "test/normal/0.png"
     file = sets.file_for(tmp_path / "photos")
     question = ["classes", "red", "Which class is “red”?", ["normal", "rosacea"]]
-    kept = {"format": 1, "answers": [[question, "rosacea"]]}
-    kept["edits"] = [[name, digest(FILES[name]), None]]
+    kept = {"format": 1, "seen": 0, "answers": [[question, "rosacea"]]}
+    kept["edits"] = [[name, digest(FILES[name]), None, True]]
     write_files(file.parent, {file.name: json.dumps(kept).encode()})
     assert folder()[0].sets["f"].edited().counts()["test"] == {"normal": 9, "rosacea": 10}
 
@@ -333,3 +334,22 @@ def test_a_comparison_reuses_runs_outlasts_a_failure_and_leaves_test_unseen(lab)
         values = [sign * found[n].metrics[figure].value for n in ranking.best_first(found, figure)]
         assert values == sorted(values)
     assert [item.run.model.has_file for item in lab.runs.values()] == [True, False, True]
+
+
+def test_a_restart_remembers_what_had_been_seen(folder):
+    lab, _ = folder()
+    answer(lab, "rosacea")
+    own = lab.sets["f"]
+    edit(own, own.data.cases[0], None)
+    train(lab, key="f")
+    running.open_test(lab, lab.runs[1])
+    settled(lab)
+
+    lab, _ = folder()
+    edit(lab.sets["f"], own.data.cases[1], "rosacea")
+    train(lab, key="f")
+    assert lab.runs[1].run.study.after_test
+    assert report.methods(lab.runs[1].run)["labels"] == (
+        "Before seeing any result, the researcher relabelled 0 and excluded 1. "
+        "After a look at the results, the researcher relabelled 1 and excluded 0."
+    )

@@ -1,3 +1,4 @@
+import csv
 import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -175,6 +176,14 @@ def test_any_photo_can_be_found_gone_through_and_relabelled(hosted, visit, on_va
     expect(case.locator("mark")).to_have_text("now normal")
     page.keyboard.press("u")
     expect(case.locator("mark")).to_have_count(0)
+    # However quickly they come, each key acts on the photo that the others have led to.
+    for key in ("ArrowLeft", "x", "ArrowRight", "ArrowRight", "1", "ArrowRight", "Escape"):
+        page.keyboard.press(key)
+    marked = page.locator(".gallery .tile:has(mark)")
+    expect(marked).to_have_text(
+        [re.compile(f"{wanted[0]}.*excluded", re.S), re.compile(f"{wanted[2]}.*now normal", re.S)]
+    )
+    open_case(page)
     nearest = case.locator(".near .name").first.inner_text()
     case.locator(".near .tile").first.click()
     expect(case.locator("h3").first).to_have_text(nearest)
@@ -234,6 +243,9 @@ def test_comparing_is_one_step_and_a_deleted_model_is_missed(hosted, visit, on_v
     choose(page, "Against run", "against run 1")
     difference = paired(shipped, on_val).figures["sensitivity"]
     expect(page.get_by_role("cell", name=str(difference)).first).to_be_visible()
+    saved = csv.DictReader(downloaded(page, "Download these", "ranking.csv").open())
+    row = next(each for each in saved if "shipped" in each["run"])
+    assert float(row["sensitivity_difference_low"]) == pytest.approx(difference.low)
     page.get_by_role("radio", name="person").click()
     expect(rows.first).to_contain_text("14 people")
     press(page, "False clears")

@@ -1,11 +1,12 @@
-"""Lists a data set's photos with a run's results, and finds some among them."""
+"""Lists a data set's photos with a run's results, finds some among them, and goes through them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rosacea.app.lab.sets import LabData
-from rosacea.app.lab.state import LabRun
+from rosacea.app.lab import pictures
+from rosacea.app.lab.sets import EXCLUDED, LabData
+from rosacea.app.lab.state import Lab, LabRun
 from rosacea.core.results import CLASSES, VERDICTS, Outcome, Result
 from rosacea.datasets.dataset import Case, Dataset
 from rosacea.evaluation import groups
@@ -25,6 +26,7 @@ class Item(NamedTuple):
     split: str
     results: Mapping[str, Result]
     """By caption. There are several where runs are compared, and none where none may be shown."""
+    note: str = ""
 
     @classmethod
     def of(cls, case: Case, label: str, results: Mapping[str, Result | None]) -> Item:
@@ -60,6 +62,60 @@ def every_photo(own: LabData, item: LabRun | None) -> list[Item]:
             result = Result.unusable(unusable[case.name])
         listed.append(Item.of(in_run or case, own.label_of(case, ""), {"": result}))
     return listed
+
+
+@dataclass
+class Opened:
+    """A list that is being gone through, case by case. Like its items, it holds no photo."""
+
+    data: str
+    run: int | None
+    items: list[Item]
+    place: int = 0
+    pressed: int = 0
+    """How many presses it has acted on."""
+
+    def find(self, lab: Lab, photo: Item | Case) -> Case | None:
+        """A run keeps its photos even after they have left the set."""
+        own, item = lab.sets.get(self.data), lab.runs.get(self.run or 0)
+        if not own or (self.run and not item):
+            return None
+        sets = filter(None, (item.run.data if item else None, own.loaded))
+        named = (data.by_name.get(photo.name) for data in sets)
+        return next((case for case in named if case and case.digest == photo.digest), None)
+
+    def labels(self, lab: Lab) -> dict[str, str]:
+        """The label that each key gives."""
+        loaded = lab.sets[self.data].loaded
+        return (
+            {str(n): name for n, name in enumerate(loaded.classes, 1)} | {"x": EXCLUDED}
+            if loaded
+            else {}
+        )
+
+    def catch_up(self, lab: Lab, presses: Sequence[str]) -> None:
+        """Act on those that are new, each on the photo that the earlier ones have led to."""
+        for key in presses[self.pressed :]:
+            self.pressed += 1
+            if case := self.find(lab, self.items[self.place]):
+                self._press(lab, case, key)
+
+    def _press(self, lab: Lab, case: Case, key: str) -> None:
+        own, item = lab.sets[self.data], lab.runs.get(self.run or 0)
+        if step := {"arrowleft": -1, "arrowright": 1}.get(key):
+            self.place = min(max(self.place + step, 0), len(self.items) - 1)
+        elif label := self.labels(lab).get(key):
+            own.edit({case.name: case.digest}, None if label == EXCLUDED else label)
+        elif key == "u":
+            own.change({case.name: None})
+        elif item:  # A neighbour joins the list after this case, so that Previous leads back.
+            for each in pictures.detail(lab, case, item).result().neighbours:
+                if key == f"near {each.digest}" and (near := self.find(lab, each)):
+                    self.place += 1
+                    self.items.insert(
+                        self.place, Item.of(near, item.run.data.classes[near.label], {})
+                    )
+                    break
 
 
 def group_of_each(data: Dataset, column: str) -> dict[str, str]:

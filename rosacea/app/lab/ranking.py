@@ -66,13 +66,13 @@ def between(first: LabRun, second: LabRun) -> dict[str, tuple[Any, Any]]:
 
 
 def changed(first: Evaluation, second: Evaluation) -> tuple[int, list[tuple[Case, Result, Result]]]:
-    """How many photos both scored, and those whose outcome differs."""
-    others = {case.digest: result for case, result in second.photos}
-    shared = [
-        (case, result, others[case.digest])
-        for case, result in first.photos
-        if case.digest in others
-    ]
+    """How many photos, or people, both scored, and those whose outcome differs."""
+
+    def key(case: Case) -> object:
+        return (case.person, case.label) if first.of_photos else case.digest
+
+    others = {key(case): result for case, result in second}
+    shared = [(case, result, others[key(case)]) for case, result in first if key(case) in others]
     return len(shared), [each for each in shared if each[1].outcome != each[2].outcome]
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rosacea.app.lab.sets import LabData
+from rosacea.app.lab.sets import RESULTS, TEST, LabData
 from rosacea.app.lab.state import Lab, LabRun, View
 from rosacea.core.errors import RosaceaError
 from rosacea.core.workspace import Workspace
@@ -143,6 +143,7 @@ def _load(lab: Lab, key: str, own: LabData, workspace: Workspace) -> View:
         return {"data": key, "failure": f"Reading {key} stopped. {error.for_page}"}
     lab.sets = lab.sets | {key: own}
     if own.loaded:
+        _note_seen(lab, key, own.loaded, own.seen)
         look_for_unusable(lab, key)
     return {"data": key}
 
@@ -171,6 +172,7 @@ def study_of(
 def start(lab: Lab, study: Study, key: str, name: str) -> None:
     """`key` is its data set's, and `name` says what it measures."""
     title = f"{'Training' if study.trains else 'Validating'} {name} on {key}"
+    title = f"Aiming for {study.target}" if study.chooses_threshold else title
     lab.start(title, partial(_run, lab, study, key, name), study)
 
 
@@ -182,7 +184,7 @@ def _run(lab: Lab, study: Study, key: str, name: str, workspace: Workspace) -> V
         )
     test, changed = _test_photos(study.data), study.trains or study.edits or study.target
     done = run(replace(study, after_test=bool(changed and test & lab.test_seen)), workspace)
-    lab.test_seen |= test if study.split == "all" else frozenset()
+    _note_seen(lab, key, study.data, TEST if study.split == "all" else RESULTS)
     lab.runs_made += 1
     lab.runs = lab.runs | {lab.runs_made: LabRun(done, key, name)}
     return {"data": key, "run": lab.runs_made, "split": None}
@@ -225,7 +227,7 @@ def open_test(lab: Lab, *items: LabRun) -> None:
     def work(workspace: Workspace) -> View:
         for item in items:
             item.run = item.run.on("test", workspace)
-            lab.test_seen |= _test_photos(item.run.data)
+            _note_seen(lab, item.data, item.run.data, TEST)
         lab.last = {kind: made for kind, made in lab.last.items() if kind != "file"}
         return {"split": "test"}
 
@@ -269,6 +271,11 @@ def repeat(lab: Lab, key: str, name: str, content: bytes) -> None:
         lab.last = lab.last | {"replay": (f"{name} on {key}", found)}
 
     lab.start(f"Replaying {name}", work)
+
+
+def _note_seen(lab: Lab, key: str, data: Dataset, results: int) -> None:
+    lab.sets[key].show(results)
+    lab.test_seen |= _test_photos(data) if results == TEST else frozenset()
 
 
 def _test_photos(data: Dataset) -> frozenset[str]:

@@ -9,6 +9,7 @@ import operator
 import os
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ from rosacea.evaluation.health import health_given
 
 FORMAT = 1
 EXCLUDED = "excluded"
+NOTHING, RESULTS, TEST = range(3)
 _changing = threading.Lock()
 
 
@@ -53,6 +55,8 @@ class LabData:
     """None until the photos have been measured."""
     replaced: list[dict[str, Edit | None]] = field(default_factory=list)
     """For each change to the edits, what it replaced."""
+    seen: int = NOTHING
+    """The furthest results on it that have been shown."""
     _edited: tuple[Any, Any] = None, None
 
     @property
@@ -99,7 +103,7 @@ class LabData:
             {
                 name: None
                 if name in own and self.data.classes[own[name].label] == label
-                else Edit(name, content, label)
+                else Edit(name, content, label, blind=self.seen == NOTHING)
                 for name, content in photos.items()
             }
         )
@@ -130,6 +134,11 @@ class LabData:
 
         self._kept(apply)
 
+    def show(self, results: int) -> None:
+        if results > self.seen:
+            with suppress(RosaceaError):  # An edit will tell of a file that cannot be written.
+                self._kept(lambda: setattr(self, "seen", max(self.seen, results)))
+
     def faults(self) -> list[Fault]:
         """What is wrong with the set, as it has been edited."""
         data = self.edited()
@@ -149,7 +158,7 @@ class LabData:
         every = [
             fault(
                 "Leaks between splits",
-                "One picture or person lies in two splits. The later photos are never scored.",
+                "One picture or person lies in two splits. Those in the later split are not scored.",
                 found.leaks,
                 lambda case, first: case.split == first.split,
             ),
@@ -178,6 +187,7 @@ class LabData:
             kept = json.loads(file.read_bytes())
             if kept["format"] > FORMAT:
                 raise RosaceaError(f"{file} is from a newer release. Upgrade Rosacea to open it.")
+            self.seen = max(self.seen, kept["seen"])
             self.edits = {each[0]: Edit(*each) for each in kept["edits"]}
             self.answers = {
                 Question(choice, name, text, tuple(options)): answer
@@ -200,7 +210,7 @@ class LabData:
             self.recall()
             change()
             if self.folder:
-                kept = {"format": FORMAT, "folder": str(self.folder)}
+                kept = {"format": FORMAT, "folder": str(self.folder), "seen": self.seen}
                 kept |= {"answers": [*self.answers.items()], "edits": [*self.edits.values()]}
                 file = file_for(self.folder)
                 files.write_folder(file.parent, {file.name: json.dumps(kept).encode()})

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import streamlit as st
 
 from rosacea.app.lab import browsing, ranking, running
-from rosacea.app.lab.views import cases, session, shell, training
+from rosacea.app.lab.views import cases, exports, session, shell, training
+from rosacea.core.tables import to_csv
 from rosacea.evaluation.compare import paired
-from rosacea.evaluation.scoring import Evaluation
+from rosacea.evaluation.scoring import Evaluation, flat
 from rosacea.evaluation.study import Subject
 from rosacea.methods import catalogue
 
@@ -94,16 +95,35 @@ def table(key: str) -> Ranked | None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         shell.show("title", "Paired differences")
-        yardstick = _one_of(f"Against {[*found]}", [*found], "against run")
-    rows = []
+        yardstick = _one_of("against", ranking.best_first(found, "auc"), "against run")
+    rows, numbers_only = [], {}
     for number, each in found.items():
         if number != yardstick:
             pair = each, found[yardstick]
             both = lab.runs[number].once(pair, lambda pair=pair: paired(*pair))  # type: ignore[misc]
-            rows.append({"run": titles[number], f"{each.units} in both": both.size, **both.figures})
+            rows.append(
+                {"run": titles[number], f"{each.units} in both": both.size}
+                | {
+                    ranking.FIGURES[k.replace("sensitivity", "recall")]: v
+                    for k, v in both.figures.items()
+                }
+            )
+            numbers_only[number] = {
+                f"{name}_difference{part}": difference and difference[place]
+                for name, difference in both.figures.items()
+                for place, part in enumerate(("", "_low", "_high", "_p"))
+            }
     shell.show("table", rows)
+    nothing = dict.fromkeys(next(iter(numbers_only.values())))
+    saved = [
+        {"run": titles[number], "split": splits[number], "counted": each.units}
+        | {name: value for name, value in flat(each.to_dict()).items() if name != "unit"}
+        | {"against_run": yardstick, **numbers_only.get(number, nothing)}
+        for number, each in found.items()
+    ]
+    exports.download("Download these tables", "ranking.csv", lambda _: to_csv(saved), saved)
     st.caption(
-        f"Each run less run {yardstick}, on what both scored, with 95% intervals. "
+        f"Each run's figure minus run {yardstick}'s, on what both scored, with 95% intervals. "
         "No p is adjusted for the number of comparisons."
     )
     return Ranked(found, yardstick)
@@ -140,9 +160,7 @@ def side_by_side(ranked: Ranked) -> None:
         shell.show("table", rows[:200])
 
     shared, changed = ranking.changed(*both)
-    shell.show(
-        "subtitle", f"Changed outcomes: {len(changed):,} of {shell.counted(shared, 'photo')}"
-    )
+    shell.show("subtitle", f"Changed outcomes: {len(changed):,} of {shared:,} {both[0].units}")
     classes = runs[first].run.data.classes
     items = [
         browsing.Item.of(case, classes[case.label], dict(zip(names, results, strict=True)))

@@ -1,5 +1,6 @@
 """Choosing and reading the data, the answers about it, its health, and the edits to it."""
 
+from collections import Counter
 from pathlib import Path
 
 import streamlit as st
@@ -10,7 +11,7 @@ from rosacea.app.lab.sets import Fault, LabData, file_for
 from rosacea.app.lab.views import cases, session, shell
 from rosacea.app.launch import Launch
 from rosacea.core.paths import cache_folder
-from rosacea.core.results import Reason, Result
+from rosacea.core.results import CLASSES, Reason, Result
 from rosacea.core.workspace import Workspace
 from rosacea.datasets import download, sources
 from rosacea.datasets.names import Question
@@ -70,6 +71,11 @@ def counts(own: LabData) -> None:
         "table", [{"split": s, **n, "all": sum(n.values())} for s, n in data.counts().items()]
     )
     shell.show("origin", data, len(own.data.cases) - len(data.cases))
+    for label, name in enumerate(CLASSES):
+        if all(case.label != label for case in data.cases):
+            shell.show(
+                "failure", f"It has no {name} photos. Training from nothing needs both classes."
+            )
     with st.container(horizontal=True):
         if st.button("Train on it", type="primary"):
             st.switch_page(shell.page("train"))
@@ -151,7 +157,19 @@ def _fault(key: str, own: LabData, fault: Fault) -> None:
                 args=(_exclude, key, {case.name: case.digest for case in fault.surplus}),
             )
         sizes = [len(group) for group in fault.groups]
-        cases.gallery(fault.title, key, None, browsing.items(data, pairs), sizes)
+        notes = _why_surplus(fault) if max(sizes) > 1 else {}
+        items = [
+            each._replace(note=notes.get(each.name, "")) for each in browsing.items(data, pairs)
+        ]
+        cases.gallery(fault.title, key, None, items, sizes)
+
+
+def _why_surplus(fault: Fault) -> dict[str, str]:
+    copies = Counter(case.picture or case.digest for group in fault.groups for case in group)
+    return {
+        case.name: f"{'a copy' if copies[case.picture or case.digest] > 1 else 'same person'}: to go"
+        for case in fault.surplus
+    }
 
 
 def _exclude(key: str, photos: dict[str, str]) -> None:
@@ -174,6 +192,9 @@ def edits(key: str, own: LabData) -> None:
     kept = f" They are kept in {file_for(own.folder)}." if own.folder else ""
     shell.show("small", f"They apply to the next run. No photo is touched.{kept}")
     if gone := [name for name in own.edits if name not in applying]:
-        shell.show("note", f"Not applied, as the file has changed or gone: {', '.join(gone[:20])}")
+        shell.show(
+            "note",
+            f"Not applied, as the file has changed, gone or been skipped: {', '.join(gone[:20])}",
+        )
     edited = [(case, None) for case in own.data.cases if case.name in applying]
     cases.gallery("edits", key, None, browsing.items(own.data, edited))

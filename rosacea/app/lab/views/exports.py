@@ -38,17 +38,21 @@ def report(shown: Shown) -> None:
     )
     columns = item.run.data.group_names
     by = session.remembered(
-        st.multiselect, "Columns to group by. It holds no other.", "by", [], options=columns
+        st.multiselect,
+        "Columns to group by. The report holds no other column.",
+        "by",
+        [],
+        options=columns,
     )
     faces = st.checkbox("Show faces. Then send it only with those people's consent.")
-    _download("Download the report", f"report-{number}-{split}{'-faces' * faces}.zip", make, by)
+    download("Download the report", f"report-{number}-{split}{'-faces' * faces}.zip", make, by)
 
 
 def run(shown: Shown) -> None:
     number, done = shown.number, shown.run
     shell.show("title", f"Run {number}")
-    _download("Download the run", f"run-{number}.zip", lambda _: record.to_zip(done))
-    _download(
+    download("Download the run", f"run-{number}.zip", lambda _: record.to_zip(done))
+    download(
         "Download each photo's result, for you alone",
         f"private-cases-{number}.csv",
         lambda _: to_csv([row for each in done.evaluations.values() for row in each.rows()]),
@@ -75,7 +79,7 @@ def _model(model: Model, name: str) -> None:
         def make(workspace: Workspace) -> bytes:
             return exporting.BY_SUFFIX[suffix](model)
 
-        _download(f"Download {name}{suffix}", name + suffix, make, model=model)
+        download(f"Download {name}{suffix}", name + suffix, make, model=model)
 
     with st.container(horizontal=True):
         button(".onnx")
@@ -88,7 +92,7 @@ def _model(model: Model, name: str) -> None:
     )
 
 
-def _download(
+def download(
     label: str,
     name: str,
     make: Callable[[Workspace], bytes],

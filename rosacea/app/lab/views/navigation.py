@@ -34,6 +34,7 @@ def run() -> None:
     if page is pages[0]:
         page.run()
     elif session.connect():
+        st.session_state["page"] = page.title
         session.catch_up()
         session.follow_jobs()
         shell.show("page_title", page.title)
@@ -41,7 +42,7 @@ def run() -> None:
         with suppress(session.NothingToShow):
             page.run()
         exports.deliver()
-        cases.viewer(page.title)
+        cases.viewer()
         session.notice_new_jobs()
 
 

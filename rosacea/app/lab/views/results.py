@@ -109,8 +109,9 @@ def thresholds(shown: Shown) -> None:
             shell.show("subtitle", title)
             plots.show(plots.curve(curves, kind, (found.curves or curves).verdicts), title)
     st.caption(
-        "The curves go by the score alone, on the usable photos. The verdicts can lie off them, "
-        "since some faces stay unclear. A kept threshold makes a new run, whose exports have it."
+        "The curves leave unusable photos out, while the figures above count them as misses. "
+        "The curves also go by the score alone, and the verdicts lie off them where a face stays "
+        "unclear. A kept threshold makes a new run, whose exports have it."
     )
     aiming, predicting = st.columns(2)
     with aiming:
@@ -160,7 +161,9 @@ def scores(shown: Shown) -> None:
         listed = browsing.items(shown.run.data, found)
         chosen = listed[int(place)]
         listed = browsing.Search(order="lowest score").among(listed, {})
-        cases.open_case(cases.Opened(shown.item.data, shown.number, listed, listed.index(chosen)))
+        cases.open_case(
+            browsing.Opened(shown.item.data, shown.number, listed, listed.index(chosen))
+        )
     if not len(found.scored[0]):
         return
     left, right = st.columns(2)
