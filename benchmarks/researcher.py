@@ -66,7 +66,7 @@ def _trained_on(bench: Bench, folder: Path, name: str) -> Iterator[Page]:
         serving.serving(serving.LOCAL, bench.scratch, "--data", str(folder)) as server,
     ):
         server.settle()
-        page = browser.new_page(viewport=serving.DESKTOP)
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.set_default_timeout(900_000)
 
         def arrive() -> None:

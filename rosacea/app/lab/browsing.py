@@ -108,7 +108,8 @@ class Opened:
             own.edit({case.name: case.digest}, None if label == EXCLUDED else label)
         elif key == "u":
             own.change({case.name: None})
-        elif item:  # A neighbour joins the list after this case, so that Previous leads back.
+        elif item and key.startswith("near"):
+            # A neighbour joins the list after this case, so that Previous leads back.
             for each in pictures.detail(lab, case, item).result().neighbours:
                 if key == f"near {each.digest}" and (near := self.find(lab, each)):
                     self.place += 1

@@ -158,7 +158,7 @@ class LabData:
         every = [
             fault(
                 "Leaks between splits",
-                "One picture or person lies in two splits. Those in the later split are not scored.",
+                "One picture or person lies in two splits. The later split's are not scored.",
                 found.leaks,
                 lambda case, first: case.split == first.split,
             ),

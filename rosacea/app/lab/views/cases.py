@@ -88,9 +88,11 @@ def viewer() -> None:
         (_dialog if viewing.page == st.session_state["page"] else _close)()
 
 
-def _catch_up(viewing: Viewing) -> None:
+def _catch_up(viewing: Viewing) -> bool:
+    """Whether it is to stay open."""
     presses = st.session_state.get(viewing.key, {}).get("pressed") or []
     session.saying_why(viewing.opened.catch_up, session.lab(), presses)
+    return "escape" not in presses
 
 
 def _close() -> None:
@@ -104,11 +106,10 @@ def _close() -> None:
 @st.dialog("Case", width="large", on_dismiss=_close)
 def _dialog() -> None:
     lab, view = session.lab(), session.view()  # An erased lab closes its case.
-    if viewing := st.session_state["case"]:
-        _catch_up(viewing)
-        opened = viewing.opened
-    if not (viewing and (case := opened.find(lab, item := opened.items[opened.place]))):
-        st.session_state["case"] = None
+    viewing = st.session_state["case"]
+    opened = viewing and _catch_up(viewing) and viewing.opened
+    if not (opened and (case := opened.find(lab, item := opened.items[opened.place]))):
+        _close()
         st.rerun()
 
     own, of_run = lab.sets[opened.data], lab.runs.get(opened.run or 0)

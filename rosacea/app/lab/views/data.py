@@ -166,8 +166,9 @@ def _fault(key: str, own: LabData, fault: Fault) -> None:
 
 def _why_surplus(fault: Fault) -> dict[str, str]:
     copies = Counter(case.picture or case.digest for group in fault.groups for case in group)
+    alone = {picture for picture, count in copies.items() if count == 1}
     return {
-        case.name: f"{'a copy' if copies[case.picture or case.digest] > 1 else 'same person'}: to go"
+        case.name: f"{'same person' if (case.picture or case.digest) in alone else 'a copy'}: to go"
         for case in fault.surplus
     }
 

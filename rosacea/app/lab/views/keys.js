@@ -14,16 +14,17 @@ export default function ({ data, setStateValue }) {
 
   const onKey = (event) => {
     const key = event.key.toLowerCase();
-    const isOurs = document.querySelector(`.rc [data-key="${CSS.escape(key)}"]`);
+    const isOurs = key === "escape" || document.querySelector(`.rc [data-key="${CSS.escape(key)}"]`);
     if (!isOurs || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
+    event.stopPropagation(); // Streamlit would close the case before the earlier keys had been sent.
     if (!event.repeat || key.startsWith("arrow")) press(key);
   };
   const onClick = ({ target, detail }) => {
     const key = target.closest(".rc [data-key]")?.dataset.key;
     if (key && (detail < 2 || key.startsWith("arrow"))) press(key);
   };
-  document.addEventListener("keydown", onKey, { signal, capture: true });
+  window.addEventListener("keydown", onKey, { signal, capture: true });
   document.addEventListener("click", onClick, { signal, capture: true });
   return () => keys.listening.signal === signal && keys.listening.abort();
 }
