@@ -41,6 +41,12 @@ def export(args: Namespace) -> None:
             }[suffix]()
             files.write(output, content)
             size = len(content)
+    if args.config and replace(host, address="") == branding.Branding():
+        options.note(
+            f"{args.config} sets nothing. Take away the # in front of each setting to use."
+        )
+    if (is_folder or suffix == ".zip") and not host.address:
+        options.note("With no address set, a shared link to this site may show no picture.")
     for text in model.card.notes:
         options.note(text)
     print(f"Wrote {printable(args.output)} ({size / 1e6:.1f} MB).")

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from rosacea.core.errors import RosaceaError
 from rosacea.datasets.tables import text_of
@@ -48,6 +49,10 @@ class Branding:
         return self.language or languages.SOURCE
 
     @property
+    def path(self) -> str:
+        return urlsplit(self.address).path
+
+    @property
     def dialled(self) -> str:
         """The urgent number as a phone takes it. The 0 of +44 (0)20 is not dialled."""
         return re.sub(r"(?<=.)\(0\)|[^\d+]", "", self.urgent_number)
@@ -65,8 +70,16 @@ def load(path: str | os.PathLike[str] | None) -> Branding:
     except OSError as error:
         raise RosaceaError(f"Cannot read {error.filename}: {error.strerror}.") from error
     except tomllib.TOMLDecodeError as error:
+        line = [*error.doc.splitlines(), ""][error.lineno - 1].strip()[:100]
+        advice = (
+            "An explanation keeps its #."
+            if "=" not in line and not line.startswith("[")
+            else "Write a number with a point, such as 1.1."
+            if re.search(r"=\s*\d+,\d", line)
+            else 'Text goes in straight "quotes", a path uses /, and each setting stands once.'
+        )
         raise RosaceaError(
-            f'{path} is not valid TOML: {error}. Text goes in straight "quotes", and a path uses /.'
+            f"{path} is not valid TOML at line {error.lineno}: {line}  {advice}"
         ) from error
     except RosaceaError as error:
         raise RosaceaError(f"{path}: {error}") from error
@@ -126,6 +139,7 @@ def _table(name: str, given: Any, keys: Collection[str]) -> dict[str, Any]:
         raise RosaceaError(f"{name} must be a table, with any of: {', '.join(keys)}.")
     if unknown := [key for key in given if key not in keys]:
         misplaced = " Move it above the first [heading]." * (unknown[0] in KEYS)
+        misplaced += " A link starts with the line [[links]]." * (unknown[0] in ("text", "url"))
         raise RosaceaError(
             f"There is no setting {unknown[0]} in {name}. There are: {', '.join(keys)}.{misplaced}"
         )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from rosacea.core.errors import RosaceaError
 from rosacea.photos import decoding, opening
@@ -33,6 +33,13 @@ class Logo(NamedTuple):
 
 
 def read(path: Path) -> Logo:
+    if not path.exists():
+        near = [
+            each.name for each in path.parent.glob("*") if each.stem.lower() == path.stem.lower()
+        ]
+        raise RosaceaError(
+            f"There is no file {path}." + "".join(f" Did you mean {n}?" for n in near[:1])
+        )
     try:
         content = opening.read(path)
         if path.suffix.lower() == ".svg" and b"<svg" in content:
@@ -42,12 +49,18 @@ def read(path: Path) -> Logo:
         raise RosaceaError(
             f"The logo {path} cannot be used: {error.reason.words}. Use a PNG, JPEG or SVG file."
         ) from error
-    if np.quantile(image.convert("L"), 0.002) > 215:  # It would not show on white.
+    if np.quantile(np.asarray(image.convert("L")), 0.002) > 215:  # It would not show on white.
         with opening.header(content) as file:
             if not file.has_transparency_data:
                 raise RosaceaError(f"The logo {path} is blank, or too pale to see.")
             image, backdrop = ImageOps.contain(file.convert("RGBA"), image.size), GREY
         image = Image.alpha_composite(Image.new("RGBA", image.size, GREY), image).convert("RGB")
+    # Without its margins, which would leave little of it to see.
+    image = image.crop(
+        ImageChops.difference(image, Image.new("RGB", image.size, backdrop))
+        .point(lambda level: 255 * (level > 24))
+        .getbbox()
+    )
     small = image.copy()
     small.thumbnail((360, 96))
     return Logo(_address("png", _png(small)), image, backdrop)

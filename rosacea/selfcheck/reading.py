@@ -4,7 +4,7 @@ JavaScript. They have no inline style or picture, so that a host's security poli
 import base64
 import io
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from rosacea.core.paths import ILLUSTRATIONS
 from rosacea.modelfile.model import Model
@@ -62,5 +62,12 @@ def preview(host: Branding) -> bytes:
             part = (faces.width * number / 3, 0, faces.width * (number + 1) / 3, faces.height)
             face = faces.convert("RGB").resize(size, Image.Resampling.LANCZOS, part)
             picture.paste(face, (48 + 376 * number, 81), mask)
+    caption = languages.language(host.first_language).words.ILLUSTRATIONS
+    ImageDraw.Draw(picture).text(
+        (1151, 590), caption, host.light["paper"], anchor="rm", font_size=30
+    )
+    if host.logo and host.logo.image:
+        logo = ImageOps.expand(ImageOps.contain(host.logo.image, (340, 84)), 14, host.logo.backdrop)
+        picture.paste(logo, (48, 24))
     picture.save(stream := io.BytesIO(), "JPEG", quality=80)
     return stream.getvalue()

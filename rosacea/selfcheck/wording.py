@@ -40,6 +40,7 @@ LIMITS = (
 )
 
 STARTING = "The page is starting. It needs JavaScript, and a browser from 2023 or later."
+OWN_TAB = "Open the check in its own tab"
 MENU = "Pages"
 TABS = {"check": "Check", "diary": "Diary", "about_rosacea": "Learn"}
 PROGRESS = "Steps"
@@ -225,7 +226,8 @@ TROUBLES = {
     ),
     "cut_short": (
         "This page did not load in full",
-        "Load it again, or get a new copy of the file. Your photo and answers will stay.",
+        "Load it again in a little while. If it is a saved file, get a new copy. "
+        "Your photo and answers will stay.",
     ),
     "needs_server": (
         "This copy needs a web server",

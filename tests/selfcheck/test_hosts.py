@@ -154,13 +154,14 @@ def test_the_workflow_and_its_settings_make_a_site_to_share(visit, tmp_path):
     )
     with zipfile.ZipFile(tmp_path / "site.zip") as archive:
         assert sum(each.file_size for each in archive.infolist()) < 5.5e6
-        archive.extractall(tmp_path / "site")
+        archive.extractall(tmp_path / "skin")
         for name in ("index.html", "rosacea-about-de.html"):
             head = BeautifulSoup(archive.read(name), "html.parser").head
             said = {each.get("property"): each.get("content") for each in head("meta")}
             assert "Rosazea" in said["og:title"] and said["og:description"]
             file = said["og:image"].removeprefix("https://example.org/skin/")
             assert Image.open(io.BytesIO(archive.read(file))).size == (1200, 630)
-    with static_host(tmp_path) as address:
-        page = visit(f"{address}/site/", locale="en-GB")
-        expect(page.locator("h1:visible")).to_contain_text("Rosazea")
+    # With its address, it even starts where the host both drops the slash and sends a policy.
+    with static_host(tmp_path, Habits(headers=STRICT)) as address:
+        page = visit(f"{address}/skin", locale="en-GB")
+        expect(page.locator("#self-check h1:visible")).to_contain_text("Rosazea")

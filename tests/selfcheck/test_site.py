@@ -147,6 +147,9 @@ def test_a_config_reads_the_same_as_any_editor_saves_it(encoding, tmp_path):
         ('urgent_number = "none needed"', "a phone number"),
         ('care_advice = { xx = "a" }', "no setting xx"),
         ('logo = "host.toml"', "not an image"),
+        ("[design]\ntext_size = 1,1", "line 2: text_size = 1,1  Write a number with a point"),
+        ('[design]\nurl = "a"', r"starts with the line \[\[links"),
+        ('logo = "Logo.PNG"', "Did you mean logo.png"),
         ('language = "fr"', "one of en, de, es"),
         ('address = "example.org"', "such as https://"),
         ("name = “a”", "not valid TOML.*line 1"),
@@ -169,7 +172,7 @@ def test_a_white_logo_gets_a_backdrop_and_one_that_cannot_show_is_refused(tmp_pa
     white = Image.new("RGBA", (60, 60), (255, 255, 255, 0))
     white.paste("white", (20, 20, 40, 40))
     icon = Image.open(io.BytesIO(logos.icon(read("a.png", saved(white)), "#000000", 192)))
-    assert [icon.getpixel(at) for at in ((96, 96), (50, 50))] == [(255,) * 3, (102,) * 3]
+    assert [icon.getpixel(at) for at in ((96, 96), (20, 20))] == [(255,) * 3, (102,) * 3]
     for paint, backdrop in (('style="fill: #FFF"', logos.GREY), ('fill="navy"', logos.WHITE)):
         assert read("a.svg", SVG.format(XMLNS, paint).encode()).backdrop == backdrop
     with pytest.raises(RosaceaError, match="Add xmlns="):

@@ -11,11 +11,19 @@ async function isAllowed() {
   }
 }
 
-isAllowed().then(async (allowed) => {
+async function serveAnew(folder) {
   const workers = navigator.serviceWorker;
-  if (allowed || !workers || workers.controller || history.state === "served anew") return;
-  if (!(await workers.getRegistration())?.active) await workers.register("rosacea-offline.js?page");
-  await workers.ready;
-  history.replaceState("served anew", "");
+  if (workers.controller || history.state === "served anew") return;
+  const known = await workers.getRegistration(folder);
+  const own =
+    known?.active && known.scope === folder ? known : await workers.register(`${folder}rosacea-offline.js?page`);
+  while (!own.active) await new Promise((resolve) => setTimeout(resolve, 50));
+  history.replaceState("served anew", "", folder + location.search + location.hash);
   location.reload();
-});
+}
+
+// The page may name this file twice: beside itself, and by the site's address.
+window.rosaceaStarting ??= Promise.all([new URL(".", document.currentScript.src).href, isAllowed()])
+  .then(([folder, allowed]) => allowed || serveAnew(folder))
+  // Inside another site, a browser may allow no service worker.
+  .catch(() => parent !== window && document.getElementById("own-tab")?.removeAttribute("hidden"));
