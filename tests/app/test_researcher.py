@@ -179,9 +179,9 @@ def test_any_photo_can_be_found_gone_through_and_relabelled(hosted, visit, on_va
     # However quickly they come, each key acts on the photo that the others have led to.
     for key in ("ArrowLeft", "x", "ArrowRight", "ArrowRight", "1", "ArrowRight", "Escape"):
         page.keyboard.press(key)
-    marked = page.locator(".gallery .tile:has(mark)")
+    marked = page.locator(".gallery .tile", has_text="was rosacea")
     expect(marked).to_have_text(
-        [re.compile(f"{wanted[0]}.*excluded", re.S), re.compile(f"{wanted[2]}.*now normal", re.S)]
+        [re.compile(f"{wanted[0]}.*excluded", re.S), re.compile(f"{wanted[2]}.*normal", re.S)]
     )
     open_case(page)
     nearest = case.locator(".near .name").first.inner_text()

@@ -60,7 +60,9 @@ def every_photo(own: LabData, item: LabRun | None) -> list[Item]:
         result = results.get(case.name) if in_run else None
         if not result and case.name in unusable:
             result = Result.unusable(unusable[case.name])
-        listed.append(Item.of(in_run or case, own.label_of(case, ""), {"": result}))
+        shown = Item.of(in_run or case, own.label_of(case, ""), {"": result})
+        was = data.classes[case.label]
+        listed.append(shown if shown.label == was else shown._replace(note=f"was {was}"))
     return listed
 
 
