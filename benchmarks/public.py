@@ -27,6 +27,8 @@ def site(bench: Bench) -> None:
     (photo := bench.scratch / "12.jpg").write_bytes(saved(bench.selfie(12.2)))
     with static_host(bench.scratch) as host, serving.chromium() as browser:
         url = f"{host}/site/"
+        size = sum(file.stat().st_size for file in (bench.scratch / "site").iterdir())
+        say("site: its size", f"{size / 1e6:.1f} MB")
         say("site at 9 Mbit/s: usable", f"{first_visit(browser, url, 9):.2f} s")
         with browser.new_page() as page:
             throttle(page, 9)

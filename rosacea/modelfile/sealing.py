@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import onnx
@@ -36,12 +35,6 @@ def seal(model: onnx.ModelProto, card: Card, text: str | None = None) -> bytes:
     }
     helper.set_model_props(model, metadata)
     return model.SerializeToString()
-
-
-def for_the_public(content: bytes, card: Card) -> bytes:
-    """The file without what would tell whether a given photo was trained on."""
-    public = replace(card, trained_on=[], tuned_on=[], taught_on=[], prints={})
-    return with_card(content, public, metadata(content)["model_card"])
 
 
 def metadata(content: bytes) -> dict[str, str]:

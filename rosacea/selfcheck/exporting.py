@@ -1,12 +1,15 @@
 """A model as one file for other people: its ONNX graph, or a page with the runtime in it."""
 
 import base64
+import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from onnx import load_model_from_string, numpy_helper
+from onnx.helper import make_tensor_value_info
+
 from rosacea.core.errors import RosaceaError
-from rosacea.modelfile import sealing
 from rosacea.modelfile.model import RECOGNISABLE, Model
 from rosacea.selfcheck import page, web_runtime
 from rosacea.selfcheck.branding import Branding
@@ -18,8 +21,24 @@ PIECE = 3 * 2**15
 def parts(model: Model, runtime: Path | None = None) -> dict[str, bytes]:
     """All that a page needs to judge on the device. `runtime` is as for `web_runtime.parts`."""
     page.require_screening(model)
-    graph = sealing.for_the_public(model.to_onnx(), model.full_card())
-    return {**page.pictures(), **web_runtime.parts(runtime), "model": web_runtime.packed(graph)}
+    own = zip(("model", "weights"), map(web_runtime.packed, _apart(model.to_onnx())), strict=True)
+    return page.pictures() | web_runtime.parts(runtime) | dict(own)
+
+
+def _apart(content: bytes) -> tuple[bytes, bytes]:
+    """The graph with its large tensors as inputs, and those tensors after a line that lists them.
+
+    The runtime takes over a second to set the graph up, and can then do so while they arrive.
+    """
+    model, listed, values = load_model_from_string(content), [], []
+    for tensor in [each for each in model.graph.initializer if each.ByteSize() > 1024]:
+        array = numpy_helper.to_array(tensor)
+        listed.append([tensor.name, array.dtype.name, array.shape, array.nbytes])
+        values.append(array.tobytes())
+        model.graph.input.append(make_tensor_value_info(tensor.name, tensor.data_type, array.shape))
+        model.graph.initializer.remove(tensor)
+    del model.metadata_props[:]  # They would tell whether a given photo was trained on.
+    return model.SerializeToString(), b"".join([json.dumps(listed).encode(), b"\n", *values])
 
 
 def in_pieces(whole: Mapping[str, bytes]) -> tuple[dict[str, Any], list[tuple[str, str]]]:

@@ -21,7 +21,7 @@ export function prepare(watch) {
 }
 
 async function start() {
-  const names = ["decoder", "runtime", "wasm", "model"];
+  const names = ["decoder", "runtime", "wasm", "model", "weights"];
   const total = names.reduce((sum, name) => sum + settings.parts[name].size, 0);
   const arrived = {};
   const load = (name) =>
@@ -32,7 +32,7 @@ async function start() {
       progress = share;
       for (const watch of watchers) watch(progress);
     }).then((blob) => blob.arrayBuffer());
-  const [decoder, ...runtime] = await Promise.all(names.slice(0, -1).map(load));
+  const [decoder, runtime, wasm] = await Promise.all(names.slice(0, 3).map(load));
   const worker = new Worker(
     URL.createObjectURL(new Blob([decoder, "\n;", settings.worker], { type: "text/javascript" })),
   );
@@ -47,11 +47,14 @@ async function start() {
       worker.onmessage = ({ data }) => (data ? resolve(data) : fail());
       worker.postMessage(message);
     });
-  const [model] = await Promise.all([load("model"), ask("runtime", runtime)]).catch((error) => {
+  const settingUp = Promise.all([load("model"), ask("runtime", [runtime, wasm])]).then(([model]) =>
+    ask("model", model),
+  );
+  const [weights] = await Promise.all([load("weights"), settingUp]).catch((error) => {
     worker.terminate();
     throw error;
   });
-  await ask("model", model);
+  await ask("weights", weights);
   // The first run is the slowest, so an example takes it, unless a photo is already waiting.
   if (!photoWaits) await outputs(ask, await createImageBitmap(await part("clear")));
   document.body.dataset.ready = "";

@@ -1,7 +1,21 @@
 // Runs the model away from the page, which so stays quick. The first message brings the runtime,
-// the second the model, and each later one a photo. The answer to a failure is null.
+// then come the model and its weights, and each later one a photo. The answer to a failure is null.
 let ort;
 let session;
+const weights = {};
+// The array that holds each type of tensor.
+const ARRAYS = {
+  bool: Uint8Array,
+  float16: Uint16Array,
+  float32: Float32Array,
+  float64: Float64Array,
+  int8: Int8Array,
+  int16: Int16Array,
+  int32: Int32Array,
+  int64: BigInt64Array,
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+};
 
 // judge_on_device.js puts the decoder in front of this script.
 const unpack = (bytes) =>
@@ -29,8 +43,18 @@ const steps = {
     return true;
   },
 
+  async weights(packed) {
+    const bytes = new Uint8Array(await unpack(packed));
+    let at = bytes.indexOf(10) + 1;
+    for (const [name, type, dims, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
+      weights[name] = new ort.Tensor(type, new ARRAYS[type](bytes.slice(at, at + size).buffer), dims);
+      at += size;
+    }
+    return true;
+  },
+
   async photo({ data, dims }) {
-    const out = await session.run({ photo: new ort.Tensor("uint8", data, dims) });
+    const out = await session.run({ ...weights, photo: new ort.Tensor("uint8", data, dims) });
     return Object.fromEntries(Object.entries(out).map(([name, { data, dims }]) => [name, { data, dims }]));
   },
 };
