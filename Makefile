@@ -7,14 +7,17 @@ TAUGHT := tools/teaching/taught
 NETWORKS := 0 1 2 all
 SETUP := pyproject.toml requirements.txt requirements-dev.txt
 
-.PHONY: run test lint mutants words models benchmark
+.PHONY: run test test-rest lint mutants words models benchmark
 .SECONDARY:
 
 run: .venv/.run
 	$(BIN)/rosacea app $(ARGS)
 
 test: .venv/.test
-	$(BIN)/python -m pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "not rest" $(ARGS)
+
+test-rest: .venv/.test
+	$(BIN)/python -m pytest -n auto --dist worksteal -m rest $(ARGS)
 
 lint: .venv/.test
 	$(BIN)/ruff check .

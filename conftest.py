@@ -1,4 +1,4 @@
-"""Runs the examples in docstrings in a folder that has the files that they name."""
+"""Sorts the tests into two targets, and gives the examples in docstrings their files."""
 
 import shutil
 
@@ -7,6 +7,17 @@ import pytest
 from rosacea.core.paths import EXAMPLES
 
 pytest_plugins = ["tests.common", "tests.browsing"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """`make test-rest` has what needs the development photos, other browsers or an installation."""
+    for item in items:
+        if "data" in item.fixturenames or item.path.stem in (
+            "test_installed",
+            "test_other_browsers",
+        ):
+            item.add_marker("rest")
 
 
 @pytest.fixture(autouse=True)

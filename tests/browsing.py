@@ -51,10 +51,14 @@ def offline_page(tmp_path_factory):
     return file
 
 
-@pytest.fixture(params=["app", "offline"])
+in_an_export_too = pytest.mark.parametrize("url", ["app", "offline"], indirect=True)
+"""For what an export does in its own way: judging, large parts, and a page opened from a file."""
+
+
+@pytest.fixture
 def url(request):
-    """The public page, in the app and as an export."""
-    if request.param == "app":
+    """The public page in the app, or as an export."""
+    if getattr(request, "param", "app") == "app":
         return request.getfixturevalue("hosted").url
     return request.getfixturevalue("offline_page").as_uri()
 

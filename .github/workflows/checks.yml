@@ -25,5 +25,4 @@ jobs:
           node-version: 26
       - run: sudo apt-get update && sudo apt-get install -y nginx poppler-utils fonts-roboto
       - run: make lint
-      # Tests that need the development photos, which are not public, are skipped.
       - run: make test

@@ -11,6 +11,7 @@ from rosacea import Reason
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.photos import encoding, opening
 from rosacea.selfcheck import advice, diary, questions, wording
+from tests.browsing import in_an_export_too
 from tests.makers import in_scene, in_space, oriented, resized, saved
 from tests.selfcheck.using import (
     CLEAR,
@@ -41,6 +42,7 @@ def with_spots(face, strength):
     return paint.redden(face, paint.onto(strength * paint.acne_pattern(0), landmarks, face.shape))
 
 
+@in_an_export_too
 def test_a_phone_photo_gets_the_command_lines_numbers(url, visit, red):
     page = visit(url)
     expect(page.get_by_text(wording.UPLOAD)).to_be_in_viewport(ratio=1)
@@ -124,6 +126,7 @@ def test_answers_alone_give_advice(url, visit):
     assert rules(page) == ["steroid", "lasting", "constant"]
 
 
+@in_an_export_too
 def test_a_refusal_gives_its_reason_and_no_reassurance(url, visit, red):
     page = visit(url)
     check(page, changes.saturated(0)(red), "unusable")
@@ -137,6 +140,7 @@ def test_a_refusal_gives_its_reason_and_no_reassurance(url, visit, red):
     expect(deadline(page)).to_have_text(advice.TODAY)
 
 
+@in_an_export_too
 def test_an_oversize_file_takes_the_old_results_place_with_a_sentence(url, visit, red, tmp_path):
     with (large := tmp_path / "large.jpg").open("wb") as stream:
         stream.truncate(opening.MAX_BYTES + 1)
@@ -147,6 +151,7 @@ def test_an_oversize_file_takes_the_old_results_place_with_a_sentence(url, visit
     expect(page.locator(".alike")).to_have_count(0)
 
 
+@in_an_export_too
 def test_even_redness_tells_one_story(url, visit, evenly_red):
     page = visit(url)
     check(page, evenly_red, "unclear")
@@ -157,6 +162,7 @@ def test_even_redness_tells_one_story(url, visit, evenly_red):
     assert why in summary(page)
 
 
+@in_an_export_too
 def test_a_face_nearest_to_another_rash_is_told_so_and_who_can_help(url, visit, clear):
     page = visit(url)
     check(page, with_spots(clear, 0.6), "unclear")
@@ -200,6 +206,7 @@ def test_urgent_advice_comes_into_view_at_its_box(name, hosted, visit):
     expect(box(page, name)).to_be_focused()
 
 
+@in_an_export_too
 def test_an_example_is_marked_and_feeds_no_advice(url, visit):
     page = visit(url)
     press(page, wording.TRY_EXAMPLE)
@@ -224,6 +231,7 @@ def test_an_example_that_arrives_late_moves_nothing(hosted, visit):
     assert page.evaluate("[location.hash, scrollY]") == ["#tried", place]
 
 
+@in_an_export_too
 def test_a_small_face_in_a_large_photo_is_judged(url, visit, red):
     page, content = visit(url), saved(in_scene(red, 115, (4000, 3000))[0], "BMP")
     give(page, content)
@@ -232,6 +240,7 @@ def test_a_small_face_in_a_large_photo_is_judged(url, visit, red):
     assert similarities(page) == pytest.approx(expected, abs=0.015)
 
 
+@in_an_export_too
 def test_learn_shows_each_sign_on_three_tones_of_skin(url, visit):
     page = visit(f"{url}#learn")
     tiles = page.locator(".gallery .sign")
