@@ -93,7 +93,7 @@ def _run_shown(number: int) -> str:
 def _new_tiles(page: Page, act: Callable[[], None]) -> float:
     """Until the gallery shows other photos, all drawn."""
     names = f"{TILES}.map((each) => each.title).join()"
-    drawn = f"{TILES}.every((each) => each.querySelector('img')?.complete)"
+    drawn = f"{TILES}.length && {TILES}.every((each) => each.querySelector('img')?.complete)"
     return timed(page, "click", f"{names} !== {page.evaluate(names)!r} && {drawn}", act)
 
 

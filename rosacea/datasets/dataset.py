@@ -123,7 +123,7 @@ class Dataset:
     def title(self) -> str:
         return f"{self.name} (synthetic)" if self.synthetic else self.name
 
-    @property
+    @cached_property
     def splits(self) -> list[str]:
         return [name for name in SPLITS if self.split(name)]
 

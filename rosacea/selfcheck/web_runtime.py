@@ -54,8 +54,11 @@ MOST_MEMORY = 256 * 2**20
 
 
 def packed(content: bytes) -> bytes:
-    """xz, which makes the runtime two fifths smaller than gzip does. The decoder takes CRC32."""
-    side = {"id": lzma.FILTER_LZMA2, "dict_size": min(max(len(content), 4096), 2**24), "pb": 0}
+    """xz, which makes the runtime two fifths smaller than gzip does. The decoder takes CRC32.
+
+    A larger dictionary would gain little, and take more memory than a hosted demo has.
+    """
+    side = {"id": lzma.FILTER_LZMA2, "dict_size": 2**22, "pb": 0}
     return lzma.compress(content, check=lzma.CHECK_CRC32, filters=[side])
 
 
@@ -101,7 +104,7 @@ def _read(package: Package, local: Path) -> bytes:
         ) from error
 
 
-def _download(package: Package) -> bytes:
+def _download(package: Package) -> bytearray:
     """Goes on from where a link dropped, for as long as each try gets further."""
     logging.getLogger("rosacea.progress").info(
         "Fetching %s (%.2g MB), once.", package.file, package.size / 1e6
@@ -110,7 +113,7 @@ def _download(package: Package) -> bytes:
     while True:
         try:
             _go_on(package, content)
-            return bytes(content)
+            return content
         except (OSError, http.client.HTTPException, ValueError) as error:
             if len(content) <= furthest:
                 raise RosaceaError(

@@ -1,11 +1,13 @@
 """Keeps a hosted server within its memory, by making large work wait or turning it away."""
 
 import ctypes
+import gc
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 
 import psutil
 
@@ -51,9 +53,13 @@ class Budget:
     @contextmanager
     def reserved(self, size: float, patience: float = 5, spare: float = 0) -> Iterator[None]:
         deadline = time.monotonic() + patience
-        while not self.take(size, spare):
+        for tries in count():
+            if self.take(size, spare):
+                break
             if time.monotonic() > deadline:
                 raise Busy
+            if not tries % 20:
+                gc.collect()  # A decoded photo may be held by nothing but a cycle.
             time.sleep(0.1)
         try:
             yield

@@ -1,5 +1,5 @@
-// Runs the model away from the page, which so stays quick. The first message brings the runtime,
-// then come the model and its weights, and each later one a photo. The answer to a failure is null.
+// Runs the model away from the page, which so stays quick. Messages bring the runtime, the model
+// and its weights, and then one photo each. The answer to a failure is null.
 let ort;
 let session;
 const weights = {};

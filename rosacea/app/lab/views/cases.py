@@ -45,7 +45,7 @@ def gallery(
     if (place := session.pressed(f"open {name}")) is not None and int(place) < len(items):
         open_case(Opened(data, run, list(items), int(place)), "" if in_sets else pager)
 
-    slot = st.empty()
+    slot = st.container()  # With st.empty, the old photos would vanish before the new are drawn.
     if st.session_state.get(pager, 1) > pages > 0:
         st.session_state[pager] = pages
     start = a_page * (st.pagination(pages, key=pager) - 1) if pages > 1 else 0
@@ -65,7 +65,7 @@ def gallery(
     while True:
         late = wait(drawing.values(), 0.3).not_done
         tiles = {place: (_drawn(each), now[place]) for place, each in drawing.items()}
-        slot.html(shell.html("gallery", f"open {name}", items, rows, tiles, in_sets))
+        slot = slot.html(shell.html("gallery", f"open {name}", items, rows, tiles, in_sets))
         if not late:
             break
     for item in [] if in_sets else items[start + PAGE : start + 2 * PAGE]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from rosacea.app.hosting.memory import MB
 from rosacea.app.lab import running, store
 from rosacea.app.lab.state import View
 from rosacea.app.lab.views import session, shell
@@ -18,6 +19,9 @@ from rosacea.evaluation.report import PRIVATE, contents
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import RECOGNISABLE, Model
 from rosacea.selfcheck import exporting
+
+PACKING = 60 * MB
+"""What it takes to pack a model and the runtime, beyond a job's own memory."""
 
 
 def report(shown: Shown) -> None:
@@ -77,7 +81,8 @@ def models(shown: Shown | None) -> None:
 def _model(model: Model, name: str) -> None:
     def button(suffix: str) -> None:
         def make(workspace: Workspace) -> bytes:
-            return exporting.BY_SUFFIX[suffix](model)
+            with workspace.reserved(PACKING):
+                return exporting.BY_SUFFIX[suffix](model)
 
         download(f"Download {name}{suffix}", name + suffix, make, model=model)
 

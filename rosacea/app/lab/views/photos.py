@@ -1,5 +1,6 @@
 """Searching among all the photos of a data set."""
 
+import operator
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,6 +8,7 @@ import streamlit as st
 
 from rosacea.app.lab import browsing, running
 from rosacea.app.lab.sets import EXCLUDED, LabData
+from rosacea.app.lab.state import LabRun
 from rosacea.app.lab.views import cases, session, shell
 from rosacea.app.lab.views.session import Shown
 from rosacea.evaluation import groups
@@ -17,7 +19,7 @@ def browse(key: str, own: LabData, shown: Shown | None) -> None:
     if item and (asked := f"scoring {[*item.run.evaluations]}") not in item.tried:
         item.tried.add(asked)
         running.score_the_rest(session.lab(), item)
-    listed = browsing.every_photo(own, item)
+    listed = _every_photo(own, item)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="filters"):
         search, group_of = _search(key, own, listed, bool(item))
     found = search.among(listed, group_of)
@@ -28,6 +30,17 @@ def browse(key: str, own: LabData, shown: Shown | None) -> None:
         if search != browsing.Search(order=search.order):
             st.button("Clear the filters", type="tertiary", on_click=_clear, args=(key,))
     cases.gallery("photos", key, shown.number if shown else None, found, about=search)
+
+
+def _every_photo(own: LabData, item: LabRun | None) -> list[browsing.Item]:
+    """Listed again only after a change. Each of these is replaced, and never changed in place."""
+    lab = session.lab()
+    now = own.loaded, own.edits, own.unusable, item and item.run, item and item.unscored
+    then, listed = lab.last.get("listed", ((None,) * len(now), []))
+    if not all(map(operator.is_, now, then, strict=True)):
+        listed = browsing.every_photo(own, item)
+        lab.last = lab.last | {"listed": (now, listed)}
+    return listed
 
 
 def _clear(key: str) -> None:
