@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from rosacea.app.lab.state import LabRun
 from rosacea.core.results import Result
 from rosacea.datasets.dataset import Case
-from rosacea.evaluation.scoring import Evaluation
+from rosacea.evaluation.compare import Paired, paired
+from rosacea.evaluation.scoring import Evaluation, flat
 from rosacea.methods.base import Method
 
 
@@ -56,6 +58,39 @@ def best_first(evaluations: Mapping[int, Evaluation], figure: str) -> list[int]:
         return sign * found.value if found else math.inf, -number
 
     return sorted(evaluations, key=place)
+
+
+def differences(
+    items: Mapping[int, LabRun], evaluations: Mapping[int, Evaluation], yardstick: int
+) -> dict[int, Paired]:
+    """Each other run's figures minus the yardstick's."""
+    pairs = {number: (each, evaluations[yardstick]) for number, each in evaluations.items()}
+    del pairs[yardstick]
+    return {n: items[n].once(pair, partial(paired, *pair)) for n, pair in pairs.items()}
+
+
+def rows(
+    evaluations: Mapping[int, Evaluation],
+    others: Mapping[int, Paired],
+    yardstick: int,
+    names: Mapping[int, str],
+    splits: Mapping[int, str],
+) -> list[dict[str, Any]]:
+    """The ranking in numbers, with the differences of the `others` from the yardstick."""
+    made = []
+    for number, each in evaluations.items():
+        found = others[number].figures if number in others else {}
+        made.append(
+            {"run": names[number], "split": splits[number], "unit": "photo"}
+            | flat(each.to_dict())
+            | {"against_run": yardstick}
+            | {
+                f"{name}_difference{part}": (difference := found.get(name)) and difference[place]
+                for name in ("auc", "sensitivity", "specificity")
+                for place, part in enumerate(("", "_low", "_high", "_p"))
+            }
+        )
+    return made
 
 
 def between(first: LabRun, second: LabRun) -> dict[str, tuple[Any, Any]]:

@@ -113,9 +113,13 @@ class LabRun:
         scored = self.run.evaluations.values()
         return self.unscored | {case.name: result for e in scored for case, result in e.photos}
 
+    @property
+    def test_is_closed(self) -> bool:
+        return [*self.run.evaluations] == ["val"] and "test" in self.run.data.splits
+
     def may_show(self, case: Case) -> bool:
         """Whether a result on this photo leaves an unopened test split unseen."""
-        return case.split != "test" or list(self.run.evaluations) != ["val"]
+        return case.split != "test" or not self.test_is_closed
 
     def split_for(self, wanted: str | None) -> str:
         """That split if it has been scored, and else the first that has."""

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import streamlit as st
 
 from rosacea.app.lab import browsing, ranking, running
+from rosacea.app.lab.state import LabRun
 from rosacea.app.lab.views import cases, exports, session, shell, training
 from rosacea.core.tables import to_csv
-from rosacea.evaluation.compare import paired
-from rosacea.evaluation.scoring import Evaluation, flat
+from rosacea.evaluation.scoring import Evaluation
 from rosacea.evaluation.study import Subject
 from rosacea.methods import catalogue
 
@@ -45,48 +45,23 @@ def choose(key: str) -> None:
 
 
 def table(key: str) -> Ranked | None:
-    lab, view = session.lab(), session.view()
-    titles = ranking.titles(lab.runs, key)
-    if not titles:
+    runs = session.lab().runs
+    if not runs:
         return None
-    ticked = [number for number in view.get("compared", []) if number in titles]
-    if not any(lab.runs[number].data == key for number in ticked):
-        view.pop("compared", None)
+    titles = ranking.titles(runs, key)
     shell.show("title", "Ranking")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        numbers = session.remembered(
-            st.multiselect,
-            "Runs",
-            "compared",
-            session.runs_of_data(),
-            options=[*reversed(titles)],
-            format_func=titles.get,
-            wrap=True,
-        )
-        unit = training.unit("unit of the ranking")
-        items = [lab.runs[number] for number in numbers]
-        split = "val"
-        if any("test" in item.run.evaluations for item in items):
-            split = session.remembered(
-                st.segmented_control,
-                "Split",
-                "split",
-                "val",
-                options=["val", "test"],
-                required=True,
-            )
-        closed = [i for i in items if [*i.run.evaluations] == ["val"] and i.run.data.split("test")]
-        if closed:
-            session.offer_test(*closed)
-    if not numbers:
+        items = _ticked(titles)
+        unit, split = training.unit("unit of the ranking"), _split([*items.values()])
+    if not items:
         return None
 
     if (figure := session.pressed("sort")) in ranking.FIGURES:
         session.settings()["figure"] = figure
     figure = session.settings().get("figure", "auc")
-    found = {number: lab.runs[number].evaluation(split, unit) for number in numbers}
+    found = {number: item.evaluation(split, unit) for number, item in items.items()}
     found = {number: found[number] for number in ranking.best_first(found, figure)}
-    splits = {number: lab.runs[number].split_for(split) for number in numbers}
+    splits = {number: item.split_for(split) for number, item in items.items()}
     shell.show("ranking", found, titles, splits, ranking.FIGURES, figure)
     if len({*splits.values()}) > 1:
         shell.show("note", "These runs were scored on different splits. Go by the differences.")
@@ -96,37 +71,39 @@ def table(key: str) -> Ranked | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         shell.show("title", "Paired differences")
         yardstick = _one_of("against", ranking.best_first(found, "auc"), "against run")
-    rows, numbers_only = [], {}
-    for number, each in found.items():
-        if number != yardstick:
-            pair = each, found[yardstick]
-            both = lab.runs[number].once(pair, lambda pair=pair: paired(*pair))  # type: ignore[misc]
-            rows.append(
-                {"run": titles[number], f"{each.units} in both": both.size}
-                | {
-                    ranking.FIGURES[k.replace("sensitivity", "recall")]: v
-                    for k, v in both.figures.items()
-                }
-            )
-            numbers_only[number] = {
-                f"{name}_difference{part}": difference and difference[place]
-                for name, difference in both.figures.items()
-                for place, part in enumerate(("", "_low", "_high", "_p"))
-            }
-    shell.show("table", rows)
-    nothing = dict.fromkeys(next(iter(numbers_only.values())))
-    saved = [
-        {"run": titles[number], "split": splits[number], "counted": each.units}
-        | {name: value for name, value in flat(each.to_dict()).items() if name != "unit"}
-        | {"against_run": yardstick, **numbers_only.get(number, nothing)}
-        for number, each in found.items()
-    ]
-    exports.download("Download these tables", "ranking.csv", lambda _: to_csv(saved), saved)
-    st.caption(
-        f"Each run's figure minus run {yardstick}'s, on what both scored, with 95% intervals. "
-        "No p is adjusted for the number of comparisons."
-    )
+    differences = ranking.differences(items, found, yardstick)
+    shell.show("differences", differences, titles, found[yardstick].units, yardstick)
+    rows = ranking.rows(found, differences, yardstick, titles, splits)
+    exports.download("Download these tables", "ranking.csv", lambda _: to_csv(rows), rows)
     return Ranked(found, yardstick)
+
+
+def _ticked(titles: dict[int, str]) -> dict[int, LabRun]:
+    """At first, and after a change of data, these are all of that data's runs."""
+    own, view = session.runs_of_data(), session.view()
+    if not {*own} & {*view.get("compared", [])}:
+        view.pop("compared", None)
+    numbers = session.remembered(
+        st.multiselect,
+        "Runs",
+        "compared",
+        own,
+        options=[*reversed(titles)],
+        format_func=titles.get,
+        wrap=True,
+    )
+    return {number: session.lab().runs[number] for number in numbers}
+
+
+def _split(items: list[LabRun]) -> str:
+    split, splits = "val", ["val", "test"]
+    if any("test" in item.run.evaluations for item in items):
+        split = session.remembered(
+            st.segmented_control, "Split", "split", split, options=splits, required=True
+        )
+    if closed := [item for item in items if item.test_is_closed]:
+        session.offer_test(*closed)
+    return split
 
 
 def _one_of(name: str, numbers: list[int], words: str) -> int:

@@ -80,7 +80,7 @@ def _splits(shown: Shown) -> None:
         required=True,
         label_visibility="collapsed",
     )
-    if splits == ["val"] and shown.run.data.split("test"):
+    if shown.item.test_is_closed:
         session.offer_test(shown.item)
 
 

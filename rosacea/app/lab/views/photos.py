@@ -25,7 +25,7 @@ def browse(key: str, own: LabData, shown: Shown | None) -> None:
     found = search.among(listed, group_of)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        closed = bool(item) and [*item.run.evaluations] == ["val"] and "test" in own.data.splits  # type: ignore[union-attr]
+        closed = bool(item and item.test_is_closed)
         shell.show("found", len(found), len(listed), bool(item and item.run.study.trains), closed)
         if search != browsing.Search(order=search.order):
             st.button("Clear the filters", type="tertiary", on_click=_clear, args=(key,))
