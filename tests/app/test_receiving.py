@@ -1,6 +1,7 @@
 """Bodies arrive at a server with 300 MB to spare, on a clock that the test moves."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -41,6 +42,12 @@ class Server:
         return len(content)
 
 
+def run(coroutine):
+    """On a thread of its own, since Playwright's loop may be running on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
+
+
 @pytest.fixture
 def server(monkeypatch):
     made = Server()
@@ -64,7 +71,7 @@ def test_slow_senders_cannot_keep_an_ordinary_photo_out(server):
         await asyncio.gather(*slow, return_exceptions=True)
         return sizes
 
-    assert asyncio.run(beside_them()) == [6 * MB] * 2
+    assert run(beside_them()) == [6 * MB] * 2
     assert server.reserved == 0
 
 
@@ -72,14 +79,14 @@ def test_more_quick_bodies_than_fit_take_turns(server):
     async def together():
         return await asyncio.gather(*(server.receive(5 * MB, MB // 4) for _ in range(80)))
 
-    assert asyncio.run(together()) == [5 * MB] * 80
+    assert run(together()) == [5 * MB] * 80
 
 
 def test_a_trickle_ends_and_so_does_a_wait_for_room(server):
     with pytest.raises(TimeoutError):
-        asyncio.run(server.receive(MB, 100, seconds=1))
+        run(server.receive(MB, 100, seconds=1))
     assert server.now < 5
     server.arrived = 300 * MB
     with pytest.raises(Busy):
-        asyncio.run(server.receive(MB, MB))
+        run(server.receive(MB, MB))
     assert server.reserved == 0

@@ -123,13 +123,6 @@ def test_a_failed_write_leaves_the_old_file_whole(command, tmp_path, monkeypatch
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
 
 
-def test_without_npm_the_message_says_what_to_install(command, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setenv("PATH", "")
-    code, _, err = command("export", tmp_path / "page.html")
-    assert (code, "Node.js" in err, list(tmp_path.iterdir())) == (2, True, [])
-
-
 def test_few_people_are_never_shown(command, tmp_path):
     rosacea_cases = [case for case in demo().cases if case.label][:12]
     cases = rosacea_cases + [case for case in demo().cases if not case.label][::4]

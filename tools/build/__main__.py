@@ -1,4 +1,4 @@
-"""`python -m tools.build DATA WORK` ends `make models`. It writes the model, its card and evidence."""
+"""`python -m tools.build DATA WORK` ends `make models`: the model, its card and its evidence."""
 
 import sys
 from dataclasses import replace
