@@ -21,7 +21,7 @@ from rosacea.methods.catalogue import method
 from rosacea.modelfile import stored
 from tests import makers
 from tests.browsing import scrolls_sideways
-from tests.makers import write_files
+from tests.makers import write_files, zipped
 
 HOSTILE = "=$a$ <script>"
 CASES = [case for case in demo().cases if case.groups["redness"] in ("none", "marked")][::3]
@@ -57,7 +57,7 @@ def changed(source, target, **details):
     with zipfile.ZipFile(source) as archive:
         contents = {name: archive.read(name) for name in archive.namelist()}
     contents["run.json"] = json.dumps(json.loads(contents["run.json"]) | details).encode()
-    target.write_bytes(record.zipped(contents))
+    target.write_bytes(zipped(contents))
     return target
 
 
@@ -236,9 +236,7 @@ def test_a_run_on_an_earlier_skin_network_opens_and_says_why_it_differs(name, co
     assert "The run is from release" in found.verdict
 
 
-@pytest.mark.parametrize(
-    "content", [b"", b"PK", record.zipped({"run.json": b"[]", "cases.csv": b""})]
-)
+@pytest.mark.parametrize("content", [b"", b"PK", zipped({"run.json": b"[]", "cases.csv": b""})])
 def test_another_file_is_no_run(content, command, tmp_path):
     (tmp_path / "run.zip").write_bytes(content)
     code, _, errors = command("replay", tmp_path / "run.zip", "demo")

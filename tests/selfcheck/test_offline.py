@@ -1,4 +1,3 @@
-import lzma
 import re
 
 import numpy as np
@@ -9,8 +8,7 @@ import rosacea
 from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.datasets.dataset import Dataset
 from rosacea.datasets.synthetic.demo import demo
-from rosacea.modelfile import stored
-from rosacea.selfcheck import exporting, wording
+from rosacea.selfcheck import wording
 from tests.hosting import Habits, static_host
 from tests.makers import saved
 from tests.selfcheck.using import (
@@ -159,10 +157,3 @@ def test_a_saved_threshold_is_obeyed_and_told(command, visit, tmp_path, red):
     page = visit((tmp_path / "m.html").as_uri())
     check(page, red, "resembles_normal")
     assert "It flags a score above +0.75" in summary(page)
-
-
-def test_an_export_cannot_tell_which_photos_were_trained_on(offline_page):
-    card = stored.shipped().card
-    parts = exporting.parts(stored.shipped())
-    sent = offline_page.read_bytes() + lzma.decompress(parts["model"])
-    assert not [each for each in card.taught_on[:50] if each.encode() in sent]
