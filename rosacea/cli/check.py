@@ -48,7 +48,7 @@ def _photos(given: str) -> list[str]:
 
 
 def _describe(result: Result) -> str:
-    text = str(result.outcome).replace("_", " ")
+    text = result.outcome.words
     if result.similarity:
         each = ", ".join(
             f"{printable(name)} {value:+.3f}" for name, value in result.similarities.items()

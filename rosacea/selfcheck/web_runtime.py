@@ -30,8 +30,7 @@ class Package(NamedTuple):
 
     @property
     def address(self) -> str:
-        given = {name.lower(): value for name, value in os.environ.items()}
-        registry = given.get("npm_config_registry") or "https://registry.npmjs.org"
+        registry = _npm_setting("registry") or "https://registry.npmjs.org"
         return f"{registry.rstrip('/')}/{self.name}/-/{self.file}"
 
 
@@ -126,8 +125,7 @@ def _download(package: Package) -> bytearray:
 
 def _go_on(package: Package, content: bytearray) -> None:
     rest = {"Range": f"bytes={len(content)}-"} if content else {}
-    named = {name.lower(): value for name, value in os.environ.items()}
-    proxy = named.get("npm_config_https_proxy") or named.get("npm_config_proxy")
+    proxy = _npm_setting("https_proxy") or _npm_setting("proxy")
     proxies = dict.fromkeys(("http", "https"), proxy) if proxy else None  # None: the system's.
     opener = urllib.request.build_opener(urllib.request.ProxyHandler(proxies))
     request = urllib.request.Request(package.address, headers=rest)
@@ -138,6 +136,11 @@ def _go_on(package: Package, content: bytearray) -> None:
             content += chunk
         if getattr(reply, "length", 0) and len(content) < package.size:
             raise http.client.IncompleteRead(b"")
+
+
+def _npm_setting(name: str) -> str | None:
+    """npm reads its variables in any letter case."""
+    return {key.lower(): value for key, value in os.environ.items()}.get(f"npm_config_{name}")
 
 
 def _shown(package: Package) -> str:
