@@ -10,6 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from rosacea.core import runtime
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Reason
 from rosacea.core.tables import to_csv
@@ -23,6 +24,8 @@ from rosacea.photos import opening, prints
 from rosacea.photos.decoding import Original
 
 OWN_OUTPUT = "written by this program"
+SMALL_SET = 500
+"""After so few photos, the face finder stays open: it takes as long to open as 100 to read."""
 _PATH = (str, os.PathLike)
 
 
@@ -271,7 +274,8 @@ def _read(
 
     with one_blas_thread():
         found = dict(zip(cases, workspace.map("Reading files", read, cases), strict=True))
-    prints.free_memory()
+    if len(cases) > SMALL_SET or not runtime.keep_memory:
+        prints.free_memory()
     left_out |= {case.name: str(each) for case, each in found.items() if isinstance(each, Reason)}
     return [each for each in found.values() if isinstance(each, Case)]
 

@@ -72,7 +72,7 @@ def of(photo: Original, basis: np.ndarray | None = None) -> Print:
     aligned = sampled(reduced(grey, places[0], 4 * SIDE), places[0], 2 * SIDE).reduce(2)
     whole = grey.resize((SIDE, SIDE), Image.Resampling.BOX, (left, top, right, bottom))
     vectors = _detail(np.array([aligned, whole], np.float32)) @ (
-        _files()[1] if basis is None else basis
+        _basis() if basis is None else basis
     )
     vectors[0] *= presence > UNSURE
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-3
@@ -149,21 +149,22 @@ def _find_face(
     """The place, in pixels, of the face in a part of the photo, and how sure it is."""
     if min((part := pixels[top:bottom, left:right]).shape[:2]) < SIDE:
         return np.eye(3, 2), 0
-    place, presence = _files()[0].run(None, {"photo": np.ascontiguousarray(part)})
+    with _opening:
+        finder = _finder()
+    place, presence = finder.run(None, {"photo": np.ascontiguousarray(part)})
     return place + np.array([[0, 0], [0, 0], [left, top]]), float(presence)
 
 
 def free_memory() -> None:
     """The graph that finds faces holds 100 MB, which training may need."""
-    _opened.cache_clear()
-
-
-def _files() -> tuple[Any, np.ndarray]:
-    with _opening:
-        return _opened()
+    _finder.cache_clear()
 
 
 @cache
-def _opened() -> tuple[Any, np.ndarray]:
-    basis = np.load(PRINTS / "basis.npy").astype(np.float32)
-    return session((PRINTS / "finder.onnx").read_bytes()), basis
+def _finder() -> Any:
+    return session((PRINTS / "finder.onnx").read_bytes())
+
+
+@cache
+def _basis() -> np.ndarray:
+    return np.load(PRINTS / "basis.npy").astype(np.float32)
