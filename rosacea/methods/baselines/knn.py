@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -29,6 +29,7 @@ class Standardised:
     squares: np.ndarray
     """(rows,): each training photo's squared length."""
     _tiles: np.ndarray | None = None
+    _known: dict[bytes, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
     @classmethod
     def fit(cls, store: Store, rows: np.ndarray, workspace: Workspace) -> Standardised:
@@ -87,12 +88,21 @@ class Standardised:
         return np.array(list(workspace.map("Finding neighbours", search, photos)))
 
     def _tiled(self, pixels: np.ndarray) -> np.ndarray:
-        size = self.store.size
-        edges = np.arange(0, size, TILE)
-        image = (pixels * self.scale).reshape(size, size, 3)
-        return np.add.reduceat(np.add.reduceat(image, edges), edges, axis=1).ravel().astype(float)
+        """Pixels beyond the last whole tile are left out, which can only lower a bound."""
+        size, count = self.store.size, self.store.size // TILE
+        image = (pixels * self.scale).reshape(size, size, 3)[: count * TILE, : count * TILE]
+        rows = image.reshape(count, TILE, count * TILE * 3).sum(axis=1)
+        return rows.reshape(count, count, TILE, 3).sum(axis=2).ravel().astype(float)
 
     def _products(self, query: Query, workspace: Workspace) -> tuple[np.ndarray, np.ndarray]:
+        """Those of stored photos are kept, since two metrics ask for the same."""
+        if query.ndim == 2:
+            return self._multiplied(query, workspace)
+        if (key := query.tobytes()) not in self._known:
+            self._known[key] = self._multiplied(query, workspace)
+        return self._known[key]
+
+    def _multiplied(self, query: Query, workspace: Workspace) -> tuple[np.ndarray, np.ndarray]:
         """The photos' products with the training photos, and their squared lengths."""
         spans = self.store.spans()
         products, squares = np.zeros((len(query), len(self.rows))), np.zeros(len(query))
