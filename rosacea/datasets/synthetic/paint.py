@@ -1,5 +1,8 @@
 """Paints on the skin of a photo, guided by its landmarks."""
 
+from functools import cache, lru_cache
+from typing import Any
+
 import numpy as np
 from PIL import Image
 from scipy.interpolate import LinearNDInterpolator
@@ -15,10 +18,7 @@ BLOOD = np.array([0.2, 1.0, 0.7], np.float32)
 
 def onto(pattern: np.ndarray, landmarks: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """Carry a pattern (SIDE, SIDE) on the mean face to a photo of this shape."""
-    low = np.floor(landmarks.min(axis=0)).astype(int)
-    size = np.ceil(landmarks.max(axis=0)).astype(int) - low
-    grid = low + (np.indices((SIDE, SIDE)).T + 0.5) * size / SIDE
-    places = LinearNDInterpolator(landmarks, template.points() * SIDE - 0.5, fill_value=-9)(grid)
+    low, size, places = _places(tuple(map(tuple, landmarks)))
     patch = map_coordinates(pattern.astype(np.float32), [places[..., 1], places[..., 0]], order=1)
     layer = Image.new("F", (shape[1], shape[0]))
     layer.paste(
@@ -27,6 +27,18 @@ def onto(pattern: np.ndarray, landmarks: np.ndarray, shape: tuple[int, ...]) -> 
     return np.asarray(layer)[..., None]
 
 
+@lru_cache(maxsize=1)
+def _places(points: tuple[Any, ...]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The corner and size of these landmarks' box, and a grid over it on the mean face."""
+    landmarks = np.array(points)
+    low = np.floor(landmarks.min(axis=0)).astype(int)
+    size = np.ceil(landmarks.max(axis=0)).astype(int) - low
+    grid = low + (np.indices((SIDE, SIDE)).T + 0.5) * size / SIDE
+    mean_face = LinearNDInterpolator(landmarks, template.points() * SIDE - 0.5, fill_value=-9)
+    return low, size, mean_face(grid)
+
+
+@cache
 def whole_skin() -> np.ndarray:
     """The face without its eyes, with soft edges."""
     eyes = binary_dilation(template.eyes(SIDE), iterations=2)
@@ -63,7 +75,9 @@ def acne_pattern(seed: int) -> np.ndarray:
 
 def redden(pixels: np.ndarray, amount: np.ndarray) -> np.ndarray:
     """Add blood under the skin. It absorbs the same share of light on every skin tone."""
-    return relight(pixels, np.exp(-amount * BLOOD))
+    reddened, where = pixels.copy(), amount[..., 0] != 0
+    reddened[where] = relight(pixels[where], np.exp(-amount[where] * BLOOD))
+    return reddened
 
 
 def with_rosacea(
