@@ -2,11 +2,10 @@
 
 import io
 import os
-import tempfile
 import uuid
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -74,18 +73,3 @@ def zipped(contents: Mapping[str, bytes], method: int = zipfile.ZIP_DEFLATED) ->
         for name, content in contents.items():
             archive.writestr(name, content)
     return stream.getvalue()
-
-
-@contextmanager
-def replacing_folder(folder: Path) -> Iterator[Path]:
-    """Give an empty folder to fill, which takes this one's place if the block ends well."""
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
-        new.mkdir()
-        yield new
-        try:
-            folder.rename(old)
-            new.rename(folder)
-        finally:
-            if not folder.exists():
-                old.rename(folder)

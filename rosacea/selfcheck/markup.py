@@ -4,7 +4,6 @@ import tomllib
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import jinja2
 from markdown_it import MarkdownIt
@@ -56,11 +55,6 @@ def environment(code: str = languages.SOURCE) -> jinja2.Environment:
         scheme=colours.scheme,
     )
     return made
-
-
-def parts(name: str) -> Any:
-    """A template's macros. Each returns HTML in which every value is escaped."""
-    return environment().get_template(name).module
 
 
 @cache

@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -14,30 +13,6 @@ def contents(folder):
     return {
         f.relative_to(folder).as_posix(): f.is_file() and f.read_bytes() for f in folder.rglob("*")
     }
-
-
-def test_a_folder_is_replaced_whole_at_the_end(tmp_path):
-    write_files(tmp_path, {"models/old": b"1"})
-    with files.replacing_folder(tmp_path / "models") as aside:
-        (aside / "new").write_bytes(b"2")
-        assert contents(tmp_path / "models") == {"old": b"1"}
-    assert contents(tmp_path) == {"models": False, "models/new": b"2"}
-
-
-@pytest.mark.parametrize("when", ["filling", "swapping"])
-def test_an_interruption_leaves_the_old_folder(when, tmp_path, monkeypatch):
-    def interrupted(source, target, rename=Path.rename):
-        if source.name == "new":
-            raise KeyboardInterrupt
-        return rename(source, target)
-
-    write_files(tmp_path, {"models/old": b"1"})
-    monkeypatch.setattr(Path, "rename", interrupted)
-    with pytest.raises(KeyboardInterrupt), files.replacing_folder(tmp_path / "models") as aside:
-        (aside / "half").write_bytes(b"2")
-        if when == "filling":
-            raise KeyboardInterrupt
-    assert contents(tmp_path) == {"models": False, "models/old": b"1"}
 
 
 def test_a_disk_that_fills_leaves_every_old_file(tmp_path, monkeypatch):

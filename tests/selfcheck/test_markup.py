@@ -23,7 +23,8 @@ def test_of_100_photos_counts_the_outcome_that_was_given(outcome, shown, counts)
     card = replace(
         stored.shipped().card, evidence={"rosacea": [2, 6, 42, 0], "ordinary": [900, 76, 4, 20]}
     )
-    drawn = BeautifulSoup(markup.parts("numbers.html").meaning(card, outcome), "html.parser")
+    macros = markup.environment().get_template("numbers.html").module
+    drawn = BeautifulSoup(macros.meaning(card, outcome), "html.parser")
     assert [" ".join(row.text.split()) for row in drawn.select(".share")] == [
         f"Of 100 photos of rosacea, {shown[0]} this result. ({counts[0]} of 50 tested)",
         f"Of 100 photos of ordinary skin, {shown[1]} this result. ({counts[1]} of 1000 tested)",
