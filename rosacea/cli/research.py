@@ -163,7 +163,7 @@ def _study(args: Namespace, saving: bool = False) -> dict[str, Any]:
         )
     else:
         subject = catalogue.subject(stored.resolve(args.model), **settings)
-    if saving and not getattr(subject, "saves", True):
+    if saving and not subject.has_file:
         raise not_saved(subject.label)
     names = ("split", "folds", "sensitivity", "specificity", "threshold", "unit", "by")
     data = _data(args, workspace := Workspace(options.ProgressBar()))

@@ -12,7 +12,6 @@ import zipfile
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -73,8 +72,8 @@ def to_zip(run: Run, checks: Mapping[str, Any] | None = None) -> bytes:
         "cases.csv": tables.to_csv(rows),
         "labels.csv": tables.to_csv(data.rows()),
     }
-    if model and not (stored.is_shipped(model) or model.card.shows_people) and _file(model):
-        contents["model.onnx"] = _file(model)
+    if model and model.has_file and not (stored.is_shipped(model) or model.card.shows_people):
+        contents["model.onnx"] = model.to_onnx()
     return files.zipped(contents)
 
 
@@ -140,13 +139,7 @@ def reasons_left_out(data: Dataset) -> Counter[str]:
 
 
 def checksum(model: Model) -> str:
-    return hashlib.sha256(_file(model)).hexdigest()
-
-
-def _file(model: Model) -> bytes:
-    with suppress(RosaceaError):  # Not every model has a file.
-        return model.to_onnx()
-    return b""
+    return hashlib.sha256(model.to_onnx() if model.has_file else b"").hexdigest()
 
 
 @dataclass(frozen=True)

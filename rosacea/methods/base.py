@@ -23,8 +23,8 @@ def setting(default: float, low: float, high: float, help: str) -> Any:
 class Method(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
-    saves: ClassVar[bool] = True
-    """False for a method whose model is its training photos."""
+    has_file: ClassVar[bool] = True
+    """What `Model.has_file` will be, so that a command can refuse before it trains."""
     heavy: ClassVar[bool] = False
     """True for a method that trains for minutes, and so runs only when it is asked for."""
     is_screening: ClassVar[bool] = False

@@ -26,7 +26,7 @@ class Estimator(Method):
 
     name = "classifier"
     title = "A scikit-learn classifier on skin features"
-    saves = False
+    has_file = False
 
     classifier: Any = field(compare=False)
     parameters: Mapping[str, Any]

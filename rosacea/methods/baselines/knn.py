@@ -122,7 +122,7 @@ _NEIGHBOURS = "nearest training photos that vote; a tie goes to normal"
 
 @dataclass(frozen=True)
 class Knn(PixelMethod):
-    saves = False
+    has_file = False
 
     neighbours: int = setting(3, 1, 1000, _NEIGHBOURS)
 

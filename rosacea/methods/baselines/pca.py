@@ -46,7 +46,7 @@ class PcaModel(TemplateModel):
 class ClassPca(PixelMethod):
     name = "class-pca"
     title = "Class-dependent PCA"
-    saves = False
+    has_file = False
 
     components: int = setting(180, 0, 10**6, _COMPONENTS)
     per_class: int = setting(250, 1, 10**6, "training photos of each class to use, first by name")
