@@ -131,6 +131,19 @@ class Dataset:
     def by_name(self) -> dict[str, Case]:
         return {case.name: case for case in self.cases}
 
+    def find(self, name: str, digest: str) -> Case | None:
+        """The case of this name, unless its file has changed."""
+        case = self.by_name.get(name)
+        return case if case and case.digest == digest else None
+
+    def person_named(self, case: Case) -> str:
+        """The person as the data names them, or "" where only a digest stands for them."""
+        return "" if case.person in self._digests else case.person
+
+    @cached_property
+    def _digests(self) -> set[str]:
+        return {case.digest for case in self.cases}
+
     @cached_property
     def group_names(self) -> list[str]:
         return list(dict.fromkeys(name for case in self.cases for name in case.groups))

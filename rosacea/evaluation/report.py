@@ -194,11 +194,10 @@ def flow(run: Run) -> dict[str, tuple[int, str]]:
 
 def methods(run: Run) -> dict[str, str]:
     """The sentences of the methods paragraph, by subject."""
-    digests = {case.digest for case in run.data.cases}
     text = _template("methods.txt").render(
         {"SPLITS": SPLITS, "SETS": SETS, "METHODS": METHODS, "version": __version__},
         run=run,
-        named=sum(case.person not in digests for case in run.data.cases),
+        named=sum(bool(run.data.person_named(case)) for case in run.data.cases),
         subject="\0{} ".format,
     )
     blocks = (" ".join(block.split()).partition(" ") for block in text.split("\0"))

@@ -52,11 +52,10 @@ def items(data: Dataset, pairs: Iterable[tuple[Case, Result | None]]) -> list[It
 def every_photo(own: LabData, item: LabRun | None) -> list[Item]:
     """Each under its label of now. Where the run has a result, that is shown too."""
     data, unusable = own.data, own.unusable or {}
-    used, results = (item.run.data.by_name, item.results) if item else ({}, {})
+    results = item.results if item else {}
     listed = []
     for case in data.cases:
-        in_run = used.get(case.name)
-        in_run = in_run if in_run and in_run.digest == case.digest else None
+        in_run = item.run.data.find(case.name, case.digest) if item else None
         result = results.get(case.name) if in_run else None
         if not result and case.name in unusable:
             result = Result.unusable(unusable[case.name])
@@ -83,8 +82,7 @@ class Opened:
         if not own or (self.run and not item):
             return None
         sets = filter(None, (item.run.data if item else None, own.loaded))
-        named = (data.by_name.get(photo.name) for data in sets)
-        return next((case for case in named if case and case.digest == photo.digest), None)
+        return next(filter(None, (data.find(photo.name, photo.digest) for data in sets)), None)
 
     def labels(self, lab: Lab) -> dict[str, str]:
         """The label that each key gives."""

@@ -74,8 +74,7 @@ class LabData:
 
     def label_of(self, case: Case, otherwise: str) -> str:
         """The photo's label as it is now, or `EXCLUDED`. `otherwise` is for one that has gone."""
-        now = self.loaded and self.loaded.by_name.get(case.name)
-        if not now or now.digest != case.digest:
+        if not (now := self.loaded and self.loaded.find(case.name, case.digest)):
             return otherwise
         if (edit := self.edits.get(case.name)) and edit.digest == case.digest:
             return edit.label or EXCLUDED
@@ -83,12 +82,7 @@ class LabData:
 
     def applying(self) -> tuple[Edit, ...]:
         """The edits whose photos are still there, unchanged."""
-        cases = self.data.by_name
-        return tuple(
-            edit
-            for edit in self.edits.values()
-            if edit.name in cases and cases[edit.name].digest == edit.digest
-        )
+        return tuple(e for e in self.edits.values() if self.data.find(e.name, e.digest))
 
     def edited(self) -> Dataset:
         key = self.data, self.applying()
