@@ -337,6 +337,8 @@ def test_people_and_splits_are_asked_about_and_each_person_can_get_one_result(ho
     press(page, "Train", exact=True)
     expect(current_run(page)).to_have_value("2: screening, by person")
     expect(page.get_by_text("4 people, with")).to_be_visible()
+    go(page, "Photos")
+    expect(open_case(page)).to_contain_text("person: light1")
 
 
 def test_researchers_cannot_crowd_out_the_self_check(visit, red, tmp_path):

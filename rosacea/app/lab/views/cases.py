@@ -126,12 +126,13 @@ def _dialog() -> None:
         return
     near = [pictures.thumbnail(lab, each) for each in found.neighbours]
     wait(near)
+    person = own.loaded.person_named(case) if own.loaded else ""
     item = item._replace(results=item.results or ({"": found.result} if found.result else {}))
     shell.show(
         "case",
         item,
         now,
-        case.groups,
+        {"person": person, **case.groups} if person else case.groups,
         found.picture,
         of_run and of_run.run.model.card,
         _marked(item.result, found.result),
