@@ -127,7 +127,6 @@ class ScreeningModel(FittedModel):
                 means[name] = mean_face([*people.values()])
         return means
 
-    @cached_property
     def _with_evidence(self) -> Card:
         """Nested folds: each photo is judged by a fit whose means and band never saw its person."""
         fewest = min(self.card.people[NORMAL], self.card.people[ROSACEA])
@@ -159,6 +158,10 @@ class ScreeningModel(FittedModel):
         )
 
     def full_card(self) -> Card:
+        return self._full_card
+
+    @cached_property
+    def _full_card(self) -> Card:
         """The card with the evidence and the mean faces, which take a moment to make."""
         faces = {name: encoding.to_base64(face) for name, face in self.mean_faces.items()}
         notes = [
@@ -167,7 +170,7 @@ class ScreeningModel(FittedModel):
             for name in self.card.classes
             if name not in faces
         ]
-        return replace(self._with_evidence, mean_faces=faces, notes=[*self.card.notes, *notes])
+        return replace(self._with_evidence(), mean_faces=faces, notes=[*self.card.notes, *notes])
 
 
 def mean_face(portraits: Sequence[bytes]) -> np.ndarray:
