@@ -34,11 +34,11 @@ def export(args: Namespace) -> None:
             site.write(output, made := site.contents(model, host, args.runtime))
             size = sum(map(len, made.values()))
         else:
-            content = {
-                ".onnx": lambda: exporting.onnx(model),
-                ".html": lambda: exporting.single_file(model, host, args.runtime),
-                ".zip": lambda: files.zipped(site.contents(model, host, args.runtime)),
-            }[suffix]()
+            content = (
+                files.zipped(site.contents(model, host, args.runtime))
+                if suffix == ".zip"
+                else exporting.as_file(suffix, model, host, args.runtime)
+            )
             files.write(output, content)
             size = len(content)
     if args.config and replace(host, address="") == branding.Branding():

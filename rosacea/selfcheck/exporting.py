@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -61,4 +61,8 @@ def onnx(model: Model) -> bytes:
     return model.to_onnx()
 
 
-BY_SUFFIX: dict[str, Callable[[Model], bytes]] = {".onnx": onnx, ".html": single_file}
+def as_file(
+    suffix: str, model: Model, host: Branding | None = None, runtime: Path | None = None
+) -> bytes:
+    """The export whose name ends in .onnx or .html."""
+    return onnx(model) if suffix == ".onnx" else single_file(model, host, runtime)

@@ -82,7 +82,7 @@ def _model(model: Model, name: str) -> None:
     def button(suffix: str) -> None:
         def make(workspace: Workspace) -> bytes:
             with workspace.reserved(PACKING):
-                return exporting.BY_SUFFIX[suffix](model)
+                return exporting.as_file(suffix, model)
 
         download(f"Download {name}{suffix}", name + suffix, make, model=model)
 
