@@ -6,6 +6,7 @@ import numpy as np
 from PIL import ImageColor
 
 from rosacea.core.errors import RosaceaError
+from rosacea.photos.colour import to_linear
 
 Palette = dict[str, str]
 LIGHT = {
@@ -79,13 +80,24 @@ def _palette(ours: Palette, chosen: Mapping[str, str], table: str) -> Palette:
             "line": _mixed(paper, ours["ink"], 0.2),
         }
     palette = ours | theirs
+
+    def on_both(ink: str) -> float:
+        return min(contrast(ink, palette[behind]) for behind in ("paper", "panel"))
+
     for name, what in _TEXT.items():
-        ratio = min(contrast(palette[name], palette[behind]) for behind in ("paper", "panel"))
-        if ratio < READABLE:
+        if (ratio := on_both(palette[name])) < READABLE:
+            end = "#000000" if scheme(palette) == "light" else "#ffffff"
+            shades = (_mixed(palette[name], end, step / 50) for step in range(51))
+            nearest = next((each for each in shades if on_both(each) >= READABLE), None)
+            remedy = (
+                f"The nearest shade that can be read is {nearest}."
+                if nearest and name in theirs
+                else "Make the background lighter or darker."
+            )
             raise RosaceaError(
                 f"With these {table}, {what} ({palette[name]}) would be hard to read on "
                 f"{palette['paper']} and its panels: the contrast is {int(ratio * 10) / 10}, and "
-                f"must be {READABLE}. Make one of the two darker or lighter."
+                f"must be {READABLE}. {remedy}"
             )
     return palette
 
@@ -106,6 +118,4 @@ def _mixed(colour: str, other: str, share: float) -> str:
 
 
 def _luminance(colour: str) -> float:
-    levels = np.array(ImageColor.getrgb(colour)) / 255
-    linear = np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
-    return float(linear @ [0.2126, 0.7152, 0.0722])
+    return float(to_linear(np.array(ImageColor.getrgb(colour)) / 255) @ [0.2126, 0.7152, 0.0722])

@@ -181,6 +181,14 @@ def test_a_white_logo_gets_a_backdrop_and_one_that_cannot_show_is_refused(tmp_pa
         read("a.png", saved(white.convert("RGB")))
 
 
+@pytest.mark.parametrize("colour", ["yellow", "hotpink", "#4090e0"])
+def test_the_shade_that_a_refusal_suggests_is_taken_and_no_darker_than_it_must_be(colour):
+    with pytest.raises(RosaceaError) as error:
+        colours.palettes({"accent": colour}, {})
+    light, _ = colours.palettes({"accent": str(error.value)[-8:-1]}, {})
+    assert colours.contrast(light["accent"], light["panel"]) < 4.8
+
+
 def test_contrast_is_wcags_and_a_dark_background_brings_light_text():
     assert colours.contrast("#767676", "#ffffff") == pytest.approx(4.54, abs=0.005)
     assert colours.palettes({"background": "black"}, {})[0]["urgent"] == colours.DARK["urgent"]
