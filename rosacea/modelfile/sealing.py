@@ -75,9 +75,9 @@ def with_fitted(model: onnx.ModelProto, fitted: Fitted) -> onnx.ModelProto:
     return model
 
 
-def refitted(content: bytes, fitted: Fitted, card: Card) -> bytes:
+def refitted(content: bytes, fitted: Fitted, card: Card, text: str | None = None) -> bytes:
     """A screening model's file with other fitted values."""
-    return seal(with_fitted(onnx.load_model_from_string(content), fitted), card)
+    return seal(with_fitted(onnx.load_model_from_string(content), fitted), card, text)
 
 
 def with_card(content: bytes, card: Card, text: str | None = None) -> bytes:

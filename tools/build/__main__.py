@@ -83,10 +83,10 @@ def main(root: Path, work: Path) -> None:
         Template(Path(__file__).with_name(name).read_text(encoding="utf-8")).substitute(values)
         for name in ("card.md", "evidence.md")
     )
-    content = sealing.refitted(trained.model.source.to_onnx(), trained.model.fitted, details)
+    content = sealing.refitted(trained.model.source.to_onnx(), trained.model.fitted, details, text)
     files.write(MODELS / "MODEL_CARD.md", text.encode())
     files.write(MODELS / "EVIDENCE.md", evidence.encode())
-    files.write(SHIPPED_MODEL, sealing.with_card(content, details, text))
+    files.write(SHIPPED_MODEL, content)
 
 
 if __name__ == "__main__":
