@@ -50,8 +50,9 @@ export const isEmpty = () =>
 // Returns whether the browser took it. If not, nothing older is left to come back in its place.
 export function keep() {
   try {
+    const text = JSON.stringify(visit);
     if (isEmpty()) sessionStorage.removeItem(key);
-    else sessionStorage.setItem(key, JSON.stringify(visit));
+    else if (text !== sessionStorage.getItem(key)) sessionStorage.setItem(key, text);
     return true;
   } catch (error) {
     if (error.name === "QuotaExceededError") sessionStorage.removeItem(key);
