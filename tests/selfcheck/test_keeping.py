@@ -161,6 +161,8 @@ def test_a_browser_that_stores_nothing_still_checks_and_says_so(url, visit, red)
     page = visit(url, script=blocked)
     check(page, red, RED)
     expect(page.get_by_text(wording.NOT_KEPT)).to_be_visible()
+    follow(page, wording.TO_QUESTIONS)
+    expect(page.get_by_text(wording.NOT_KEPT)).to_have_count(0)
 
 
 def test_going_back_closes_the_camera_or_a_question(url, visit):
