@@ -67,7 +67,6 @@ STILL_ON = "Leave “Stopped” empty while you still use it."
 GUESSED = "These dates were worked out from typed entries, and may be off."
 SINCE_DATE, WEEK = "Since {date}", "week {number}"
 BEFORE, SINCE, DURING = "Before", "Since", "While on it"
-FLARE_DAYS = "Flare days"
 NO_TREATMENTS = "Add a treatment to see your flare days before it and since."
 COME_AND_GO = (
     "Flares also come and go by themselves, so this cannot show what a treatment did. "

@@ -140,8 +140,8 @@ def test_triggers_are_added_renamed_and_hidden(hosted, visit):
     ]
 
 
-def rate(entries):
-    return f"{sum(entry['skin'] >= 2 for entry in entries)} of {len(entries)}"
+def rate(entries, least=2):
+    return f"{sum(entry['skin'] >= least for entry in entries)} of {len(entries)}"
 
 
 def test_a_treatment_has_a_start_a_stop_and_its_flare_days(hosted, visit):
@@ -163,7 +163,10 @@ def test_a_treatment_has_a_start_a_stop_and_its_flare_days(hosted, visit):
     card = page.locator(".treatment").filter(has_text="Hydrocortisone")
     expect(card).to_contain_text("Feb 1, 2026 – Feb 5, 2026")
     january = [entry for entry in ENTRIES if entry["date"] < "2026-02"]
-    expect(card.locator(".rate b")).to_have_text([rate(january), rate(ENTRIES[len(january) :][:5])])
+    periods = january, ENTRIES[len(january) :][:5]
+    expect(card.locator(".rate b")).to_have_text(
+        [rate(days, least) for least in (2, 1) for days in periods]
+    )
     expect(page.get_by_text(diary.COME_AND_GO)).to_be_visible()
     finding = page.locator(".finding").first
     expect(finding.locator("h3")).to_have_text("Flares came more often on days with “Sun”")

@@ -7,7 +7,11 @@ const rules = settings.diary;
 
 export const isFlare = (day) => day.skin >= rules.counted.flare;
 export const isRated = (day) => day.skin !== null;
-export const flares = (days) => ({ count: days.filter(isFlare).length, total: days.filter(isRated).length });
+const reaching = (days, counted) => ({
+  count: days.filter(({ skin }) => skin >= rules.counted[counted]).length,
+  total: days.filter(isRated).length,
+});
+export const flares = (days) => reaching(days, "flare");
 export const within = (days, first, last) => days.filter(({ date }) => first <= date && date <= last);
 export const isOn = ({ start, stop }, date) => start <= date && date <= (stop ?? date);
 export const isSteroid = ({ steroid, name }) => steroid ?? new RegExp(rules.steroids, "i").test(name);
@@ -29,10 +33,11 @@ export function triggersOf(diary, names) {
   });
 }
 
-export function aroundTreatment(days, { start, stop }) {
+// `counted` is the kind of day to count: "flare", or "mild" for all that were not calm.
+export function aroundTreatment(days, { start, stop }, counted = "flare") {
   return {
-    before: flares(within(days, shifted(start, -rules.beforeDays), shifted(start, -1))),
-    since: flares(within(days, start, stop ?? "9")),
+    before: reaching(within(days, shifted(start, -rules.beforeDays), shifted(start, -1)), counted),
+    since: reaching(within(days, start, stop ?? "9"), counted),
   };
 }
 

@@ -58,7 +58,10 @@ function bars(pair) {
 
 function treatment(each, days) {
   const { id, name, start, stop } = each;
-  const { facts, values } = bars(counts.aroundTreatment(days, each));
+  const { facts, values } = bars({
+    ...counts.aroundTreatment(days, each),
+    ...prefixed("mild", counts.aroundTreatment(days, each, "mild")),
+  });
   const steroid = counts.isSteroid(each);
   const dates = { from: spoken(start), to: stop && spoken(stop), week: Math.floor(between(start, today()) / 7) + 1 };
   return item(
