@@ -148,6 +148,7 @@ NOTICES = {
     "no_photo": "This browser cannot open that photo. Use a JPEG, or take a new one.",
     "has_photo": "Today has a photo already, so we kept that one. Take it out to use another.",
     "dates": "A treatment cannot stop before it starts. The date was not changed.",
+    "has_trigger": "That trigger is in your list already.",
     "reading": "Checking the backup…",
     "not_a_backup": "That file is not a diary backup, or it is damaged. Nothing was changed.",
     "too_large": "That file is over 500 MB, which is too large to restore. Nothing was changed.",

@@ -256,13 +256,15 @@ function redate(control, id, left) {
   if (!left) state.change([["treatments", id, { ...fields, guessed: false }]], `${control.name} ${id}`);
 }
 
+const triggerNamed = (name) => triggers().find((each) => each.name.toLowerCase() === name.trim().toLowerCase());
+
 function add(form) {
   const name = form.elements.name.value.trim();
   if (!name) return;
   if (form.id === "new-treatment") {
     state.change([["treatments", newId(), { name, start: form.elements.start.value || today(), stop: null }]]);
   } else {
-    const known = triggers().find((each) => each.name.toLowerCase() === name.toLowerCase());
+    const known = triggerNamed(name);
     state.change([known ? ["triggers", known.id, { hidden: false }] : ["triggers", newId(), { name }]]);
   }
   form.reset();
@@ -283,6 +285,8 @@ document.addEventListener("focusout", ({ target }) => {
 });
 document.addEventListener("submit", (event) => {
   event.preventDefault();
+  const { id, elements } = event.target;
+  if (id === "new-trigger" && triggerNamed(elements.name.value)?.hidden === false) say("notice:has_trigger");
   add(event.target);
 });
 document.addEventListener("change", async ({ target }) => {
