@@ -4,16 +4,16 @@ import streamlit as st
 
 from rosacea.app.lab.views import data, session
 
-key, own = session.chosen_data()
+key, lab_data = session.chosen_data()
 about, bringing = st.columns([7, 3], gap="large")
 with about:
-    data.reading(key, own)
-    if own and own.loaded:
-        data.counts(own)
-    if own and own.answers:
-        data.questions(key, own)
+    data.reading(key, lab_data)
+    if lab_data and lab_data.loaded:
+        data.counts(lab_data)
+    if lab_data and lab_data.answers:
+        data.questions(key, lab_data)
 with bringing:
     data.bring()
-if own and own.loaded:
-    data.health(key, own)
-    data.edits(key, own)
+if lab_data and lab_data.loaded:
+    data.health(key, lab_data)
+    data.edits(key, lab_data)

@@ -41,9 +41,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     if local and not st.get_option("server.headless"):
         address = f"http://localhost:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    looking_after = asyncio.create_task(store.look_after())
+    sweeping = asyncio.create_task(store.keep_sweeping())
     yield
-    looking_after.cancel()
+    sweeping.cancel()
 
 
 def _public_page(request: Request) -> Response:

@@ -38,8 +38,8 @@ def settled(lab):
     return {key: value for job in new for key, value in job.changes.items()}
 
 
-def edit(own, case, label):
-    own.edit({case.name: case.digest}, label)
+def edit(lab_data, case, label):
+    lab_data.edit({case.name: case.digest}, label)
 
 
 @pytest.fixture
@@ -132,7 +132,7 @@ def test_edits_outlast_reading_a_folder_again_but_not_a_changed_photo(tmp_path):
     edit(lab.sets["f"], first, "rosacea")
     edit(lab.sets["f"], second, None)
     write_files(tmp_path, {second.name: saved(noise(99))})
-    assert [edit.name for edit in read().applying()] == [first.name]
+    assert [edit.name for edit in read().valid_edits()] == [first.name]
     assert [case.label for case in edited(lab, "f").cases[:3]] == [1, 0, 0]
 
 
@@ -235,7 +235,7 @@ def test_an_answer_can_be_changed_and_outlasts_a_restart_with_the_edits(folder, 
     assert other.data.counts()["train"] == {"normal": 10, "rosacea": 10}
     edit(other, second, None)
     edit(lab.sets["f"], third, None)  # The first browser has not heard of the second's edit.
-    assert [(each.name, each.label) for each in folder()[0].sets["f"].applying()] == [
+    assert [(each.name, each.label) for each in folder()[0].sets["f"].valid_edits()] == [
         (first.name, "rosacea"),
         (second.name, None),
         (third.name, None),
@@ -270,11 +270,11 @@ def test_one_press_ends_a_finding_and_keeps_the_earliest_copy():
     copies = {"test/normal/a.png": original, "train/normal/z.png": original}
     running.read_upload(lab, {"a.zip": zipped(FILES | copies)})
     settled(lab)
-    own = lab.sets["a.zip"]
+    lab_data = lab.sets["a.zip"]
 
     def surplus():
-        found = {each.title: [case.name for case in each.surplus] for each in own.faults()}
-        assert len(found.pop("Unusable photos")) == len(own.edited().cases)
+        found = {each.title: [case.name for case in each.surplus] for each in lab_data.faults()}
+        assert len(found.pop("Unusable photos")) == len(lab_data.edited().cases)
         return found
 
     before = surplus()
@@ -282,9 +282,9 @@ def test_one_press_ends_a_finding_and_keeps_the_earliest_copy():
         "Leaks between splits": ["a/test/normal/a.png"],
         "Exact duplicates": ["a/train/normal/z.png", "a/test/normal/a.png"],
     }
-    own.edit({case.name: case.digest for case in own.faults()[1].surplus}, None)
+    lab_data.edit({case.name: case.digest for case in lab_data.faults()[1].surplus}, None)
     assert surplus() == {}
-    own.undo()
+    lab_data.undo()
     assert surplus() == before
 
 
@@ -294,29 +294,29 @@ def test_a_class_without_usable_photos_is_explained(lab):
 
 def test_every_photo_is_found_but_no_test_result_until_test_is_opened(lab):
     train(lab)
-    own, item = lab.sets["mine.zip"], lab.runs[1]
-    own.unusable = {}
+    lab_data, lab_run = lab.sets["mine.zip"], lab.runs[1]
+    lab_data.unusable = {}
 
     def found(**search):
-        running.score_the_rest(lab, item)
+        running.score_the_rest(lab, lab_run)
         settled(lab)
-        return browsing.Search(**search).among(browsing.every_photo(own, item), {})
+        return browsing.Search(**search).among(browsing.every_photo(lab_data, lab_run), {})
 
     assert Counter((each.split, bool(each.result)) for each in found()) == {
         ("train", True): 16,
         ("val", True): 4,
         ("test", False): 20,
     }
-    scores = {c.name: item.run.model.check(c.photo).score for c in own.data.split("train")}
+    scores = {c.name: lab_run.run.model.check(c.photo).score for c in lab_data.data.split("train")}
     ranked = found(order="highest score")
     assert [each.name for each in ranked[:20]] == sorted(scores, key=scores.get, reverse=True)
     assert {each.name for each in found(outcome="wrong", label="normal")} == {
         name for name, score in scores.items() if "normal" in name and score > 0
     }
     assert [each.name for each in found(text="TEST\\rosacea 7")] == ["mine/test/rosacea/7.png"]
-    edit(own, own.data.cases[0], None)
-    assert [each.name for each in found(label="excluded")] == [own.data.cases[0].name]
-    running.open_test(lab, item)
+    edit(lab_data, lab_data.data.cases[0], None)
+    assert [each.name for each in found(label="excluded")] == [lab_data.data.cases[0].name]
+    running.open_test(lab, lab_run)
     assert all(each.result for each in found())
 
 
@@ -328,25 +328,25 @@ def test_a_comparison_reuses_runs_outlasts_a_failure_and_leaves_test_unseen(lab)
     assert changes["compared"] == [1, 2, 3]
     assert changes["failure"].startswith("No run of screening.")
     assert not lab.test_seen
-    found = {number: item.evaluation("val", "photo") for number, item in lab.runs.items()}
+    found = {number: lab_run.evaluation("val", "photo") for number, lab_run in lab.runs.items()}
     assert found[3].metrics == found[1].metrics
     for figure, sign in (("auc", -1), ("false_alarm_rate", 1)):
         values = [sign * found[n].metrics[figure].value for n in ranking.best_first(found, figure)]
         assert values == sorted(values)
-    assert [item.run.model.has_file for item in lab.runs.values()] == [True, False, True]
+    assert [lab_run.run.model.has_file for lab_run in lab.runs.values()] == [True, False, True]
 
 
 def test_a_restart_remembers_what_had_been_seen(folder):
     lab, _ = folder()
     answer(lab, "rosacea")
-    own = lab.sets["f"]
-    edit(own, own.data.cases[0], None)
+    lab_data = lab.sets["f"]
+    edit(lab_data, lab_data.data.cases[0], None)
     train(lab, key="f")
     running.open_test(lab, lab.runs[1])
     settled(lab)
 
     lab, _ = folder()
-    edit(lab.sets["f"], own.data.cases[1], "rosacea")
+    edit(lab.sets["f"], lab_data.data.cases[1], "rosacea")
     train(lab, key="f")
     assert lab.runs[1].run.study.after_test
     assert report.methods(lab.runs[1].run)["labels"] == (

@@ -17,7 +17,7 @@ OUTCOMES = (WRONG, UNDECIDED, RIGHT, *(f"called {name}" for name in CALLED))
 ORDERS = ("name", "highest score", "lowest score")
 
 
-class Item(NamedTuple):
+class GalleryItem(NamedTuple):
     """A photo as a gallery shows it. It holds no pixels, so a closed page may keep it."""
 
     name: str
@@ -29,7 +29,7 @@ class Item(NamedTuple):
     note: str = ""
 
     @classmethod
-    def of(cls, case: Case, label: str, results: Mapping[str, Result | None]) -> Item:
+    def of(cls, case: Case, label: str, results: Mapping[str, Result | None]) -> GalleryItem:
         known = {caption: result for caption, result in results.items() if result}
         return cls(case.name, case.digest, label, case.split, known)
 
@@ -45,43 +45,43 @@ def verdict(label: str, outcome: Outcome) -> str:
     return RIGHT if outcome == VERDICTS[label == CLASSES[1]] else WRONG
 
 
-def items(data: Dataset, pairs: Iterable[tuple[Case, Result | None]]) -> list[Item]:
-    return [Item.of(case, data.classes[case.label], {"": result}) for case, result in pairs]
+def items(data: Dataset, pairs: Iterable[tuple[Case, Result | None]]) -> list[GalleryItem]:
+    return [GalleryItem.of(case, data.classes[case.label], {"": result}) for case, result in pairs]
 
 
-def every_photo(own: LabData, item: LabRun | None) -> list[Item]:
+def every_photo(lab_data: LabData, lab_run: LabRun | None) -> list[GalleryItem]:
     """Each under its label of now. Where the run has a result, that is shown too."""
-    data, unusable = own.data, own.unusable or {}
-    results = item.results if item else {}
+    data, unusable = lab_data.data, lab_data.unusable or {}
+    results = lab_run.results if lab_run else {}
     listed = []
     for case in data.cases:
-        in_run = item.run.data.find(case.name, case.digest) if item else None
+        in_run = lab_run.run.data.find(case.name, case.digest) if lab_run else None
         result = results.get(case.name) if in_run else None
         if not result and case.name in unusable:
             result = Result.unusable(unusable[case.name])
-        shown = Item.of(in_run or case, own.label_of(case, ""), {"": result})
+        shown = GalleryItem.of(in_run or case, lab_data.label_of(case, ""), {"": result})
         was = data.classes[case.label]
         listed.append(shown if shown.label == was else shown._replace(note=f"was {was}"))
     return listed
 
 
 @dataclass
-class Opened:
+class Slideshow:
     """A list that is being gone through, case by case. Like its items, it holds no photo."""
 
     data: str
     run: int | None
-    items: list[Item]
+    items: list[GalleryItem]
     place: int = 0
     pressed: int = 0
     """How many presses it has acted on."""
 
-    def find(self, lab: Lab, photo: Item | Case) -> Case | None:
+    def find(self, lab: Lab, photo: GalleryItem | Case) -> Case | None:
         """A run keeps its photos even after they have left the set."""
-        own, item = lab.sets.get(self.data), lab.runs.get(self.run or 0)
-        if not own or (self.run and not item):
+        lab_data, lab_run = lab.sets.get(self.data), lab.runs.get(self.run or 0)
+        if not lab_data or (self.run and not lab_run):
             return None
-        sets = filter(None, (item.run.data if item else None, own.loaded))
+        sets = filter(None, (lab_run.run.data if lab_run else None, lab_data.loaded))
         return next(filter(None, (data.find(photo.name, photo.digest) for data in sets)), None)
 
     def labels(self, lab: Lab) -> dict[str, str]:
@@ -101,20 +101,20 @@ class Opened:
                 self._press(lab, case, key)
 
     def _press(self, lab: Lab, case: Case, key: str) -> None:
-        own, item = lab.sets[self.data], lab.runs.get(self.run or 0)
+        lab_data, lab_run = lab.sets[self.data], lab.runs.get(self.run or 0)
         if step := {"arrowleft": -1, "arrowright": 1}.get(key):
             self.place = min(max(self.place + step, 0), len(self.items) - 1)
         elif label := self.labels(lab).get(key):
-            own.edit({case.name: case.digest}, None if label == EXCLUDED else label)
+            lab_data.edit({case.name: case.digest}, None if label == EXCLUDED else label)
         elif key == "u":
-            own.change({case.name: None})
-        elif item and key.startswith("near"):
+            lab_data.change({case.name: None})
+        elif lab_run and key.startswith("near"):
             # A neighbour joins the list after this case, so that Previous leads back.
-            for each in pictures.detail(lab, case, item).result().neighbours:
+            for each in pictures.detail(lab, case, lab_run).result().neighbours:
                 if key == f"near {each.digest}" and (near := self.find(lab, each)):
                     self.place += 1
                     self.items.insert(
-                        self.place, Item.of(near, item.run.data.classes[near.label], {})
+                        self.place, GalleryItem.of(near, lab_run.run.data.classes[near.label], {})
                     )
                     break
 
@@ -136,7 +136,9 @@ class Search:
     group: str | None = None
     order: str = ORDERS[0]
 
-    def among(self, listed: Sequence[Item], group_of: Mapping[str, str]) -> list[Item]:
+    def among(
+        self, listed: Sequence[GalleryItem], group_of: Mapping[str, str]
+    ) -> list[GalleryItem]:
         words = self.text.casefold().replace("\\", "/").split()
         found = [
             item
@@ -149,13 +151,13 @@ class Search:
         ]
         return found if self.order == ORDERS[0] else sorted(found, key=self._by_score)
 
-    def _fits_result(self, item: Item) -> bool:
+    def _fits_result(self, item: GalleryItem) -> bool:
         if not (result := item.result):
             return False
         outcomes = None, verdict(item.label, result.outcome), f"called {CALLED[result.outcome]}"
         return self.outcome in outcomes and self.reason in (None, result.reason.words)
 
-    def _by_score(self, item: Item) -> float:
+    def _by_score(self, item: GalleryItem) -> float:
         """Those without a score come last."""
         if not item.result or (score := item.result.score) is None:
             return float("inf")

@@ -31,18 +31,18 @@ class Detail(NamedTuple):
 
 def thumbnail(lab: Lab, case: Case) -> Future[str]:
     def draw() -> str:
-        with _room(lab, case):
+        with _memory_for(lab, case):
             return encoding.data_uri(resizing.thumbnail(case.photo, SIDE))
 
-    return _soon(lab, "thumbnails", case.digest, draw)
+    return _in_background(lab, "thumbnails", case.digest, draw)
 
 
-def detail(lab: Lab, case: Case, item: LabRun | None) -> Future[Detail]:
+def detail(lab: Lab, case: Case, lab_run: LabRun | None) -> Future[Detail]:
     """A test photo gets no result until that split has been opened."""
-    run = item.run if item and item.may_show(case) else None
+    run = lab_run.run if lab_run and lab_run.may_show(case) else None
 
     def draw() -> Detail:
-        with _room(lab, case):
+        with _memory_for(lab, case):
             picture = encoding.data_uri(decoding.decode(case.photo, LARGE_SIDE))
         if not run:
             return Detail(picture)
@@ -53,15 +53,15 @@ def detail(lab: Lab, case: Case, item: LabRun | None) -> Future[Detail]:
             thumbnail(lab, each)
         return Detail(picture, result, tuple(others))
 
-    return _soon(lab, "cases", (case.digest, case.person, run), draw)
+    return _in_background(lab, "cases", (case.digest, case.person, run), draw)
 
 
-def _room(lab: Lab, case: Case) -> AbstractContextManager[None]:
+def _memory_for(lab: Lab, case: Case) -> AbstractContextManager[None]:
     need = opening.memory_to_decode(case.photo) if lab.hosted else 0  # type: ignore[arg-type]
     return lab.reserved(need) if need > 10 * MB else nullcontext()
 
 
-def _soon(lab: Lab, kind: str, key: Hashable, make: Callable[[], Any]) -> Future[Any]:
+def _in_background(lab: Lab, kind: str, key: Hashable, make: Callable[[], Any]) -> Future[Any]:
     """The latest of each kind are kept. One that failed is tried again."""
     with _lock:
         known = lab.cache.setdefault(kind, {})

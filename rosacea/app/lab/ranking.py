@@ -13,11 +13,11 @@ from rosacea.evaluation.scoring import Evaluation, flat
 from rosacea.methods.base import Method
 
 
-def titles(items: Mapping[int, LabRun], data: str = "") -> dict[int, str]:
+def titles(lab_runs: Mapping[int, LabRun], data: str = "") -> dict[int, str]:
     """Each run by all that is not a default, or the chosen `data`. A repeat says so."""
     made, first = {}, dict[str, int]()
-    for number, item in items.items():
-        run, study = item.run, item.run.study
+    for number, lab_run in lab_runs.items():
+        run, study = lab_run.run, lab_run.run.study
         options = study.subject.options() if isinstance(study.subject, Method) else []
         settings = run.model.card.settings
         changes = [
@@ -27,10 +27,10 @@ def titles(items: Mapping[int, LabRun], data: str = "") -> dict[int, str]:
             study.target and str(study.target),
             study.edits and f"{len(study.edits)} edit{'s' * (len(study.edits) > 1)}",
         ]
-        what = item.subject if item.data == data else f"{item.subject} on {item.data}"
+        what = lab_run.subject if lab_run.data == data else f"{lab_run.subject} on {lab_run.data}"
         text = ", ".join([what, *map(str, filter(None, changes))])
         if (twin := first.setdefault(text, number)) != number:
-            same = items[twin].run.data.fingerprint == run.data.fingerprint
+            same = lab_runs[twin].run.data.fingerprint == run.data.fingerprint
             text += f", as run {twin}" if same else f", other photos or labels than run {twin}"
         made[number] = f"{number}: {text}{', after test was seen' * study.after_test}"
     return made
@@ -61,12 +61,12 @@ def best_first(evaluations: Mapping[int, Evaluation], figure: str) -> list[int]:
 
 
 def differences(
-    items: Mapping[int, LabRun], evaluations: Mapping[int, Evaluation], yardstick: int
+    lab_runs: Mapping[int, LabRun], evaluations: Mapping[int, Evaluation], yardstick: int
 ) -> dict[int, Paired]:
     """Each other run's figures minus the yardstick's."""
     pairs = {number: (each, evaluations[yardstick]) for number, each in evaluations.items()}
     del pairs[yardstick]
-    return {n: items[n].once(pair, partial(paired, *pair)) for n, pair in pairs.items()}
+    return {n: lab_runs[n].cached(pair, partial(paired, *pair)) for n, pair in pairs.items()}
 
 
 def rows(
@@ -111,11 +111,11 @@ def changed(first: Evaluation, second: Evaluation) -> tuple[int, list[tuple[Case
     return len(shared), [each for each in shared if each[1].outcome != each[2].outcome]
 
 
-def _recipe(item: LabRun) -> dict[str, Any]:
-    run, study = item.run, item.run.study
+def _recipe(lab_run: LabRun) -> dict[str, Any]:
+    run, study = lab_run.run, lab_run.run.study
     return {
-        "method or model": item.subject,
-        "data": item.data,
+        "method or model": lab_run.subject,
+        "data": lab_run.data,
         "photos and labels": run.data.fingerprint[:8],
         **run.model.card.settings,
         "crop": f"DeepFace ({study.align})" if study.align else None,

@@ -48,8 +48,8 @@ def read_demo(lab: Lab) -> None:
         prepare_demo(workspace)
         for key, known in _demo_cache.items():
             lab.cache.setdefault(key, {}).update(known)
-        own = LabData(loaded=demo(), unusable=refused(demo().cases, workspace))
-        lab.sets = lab.sets | {DEMO: own}
+        lab_data = LabData(loaded=demo(), unusable=refused(demo().cases, workspace))
+        lab.sets = lab.sets | {DEMO: lab_data}
         return _run(lab, study_of(lab, DEMO, Screening()), DEMO, Screening.name, workspace)
 
     lab.start("Making the demo set", work, brief=True)
@@ -67,10 +67,10 @@ def read_files(
     def work(workspace: Workspace) -> View:
         files = find(workspace)
         _admit(lab, files)
-        own = lab.sets.get(key) or LabData(folder=folder)
-        own.source = Source(name, files)
-        own.recall()
-        return _load(lab, key, own, workspace)
+        lab_data = lab.sets.get(key) or LabData(folder=folder)
+        lab_data.source = Source(name, files)
+        lab_data.load_saved()
+        return _load(lab, key, lab_data, workspace)
 
     lab.start(f"Reading {key}", work)
 
@@ -90,8 +90,8 @@ def answer(lab: Lab, key: str, answers: Mapping[Question, str | None]) -> None:
 
 def look_for_unusable(lab: Lab, key: str) -> None:
     def work(workspace: Workspace) -> None:
-        if (own := lab.sets.get(key)) and own.loaded and own.unusable is None:
-            own.unusable = refused(own.loaded.cases, workspace)
+        if (lab_data := lab.sets.get(key)) and lab_data.loaded and lab_data.unusable is None:
+            lab_data.unusable = refused(lab_data.loaded.cases, workspace)
 
     lab.start(f"Looking for unusable photos in {key}", work)
 
@@ -100,7 +100,7 @@ def forget(lab: Lab, key: str) -> None:
     """Remove a data set, with its answers, edits and runs."""
     lab.sets[key].forget()
     lab.sets = {each: data for each, data in lab.sets.items() if each != key}
-    lab.runs = {number: item for number, item in lab.runs.items() if item.data != key}
+    lab.runs = {number: lab_run for number, lab_run in lab.runs.items() if lab_run.data != key}
     lab.cache, lab.last = {}, {}
 
 
@@ -129,21 +129,24 @@ def open_model(lab: Lab, content: bytes, name: str) -> Model:
     return stored.of_content(content, name)
 
 
-def _load(lab: Lab, key: str, own: LabData, workspace: Workspace) -> View:
+def _load(lab: Lab, key: str, lab_data: LabData, workspace: Workspace) -> View:
     """A set with answers stays in the lab even if it cannot be read, so that they can change."""
     try:
-        own.loaded, own.unusable = loading.load(own.source, workspace, own.choices), None
+        lab_data.loaded, lab_data.unusable = (
+            loading.load(lab_data.source, workspace, lab_data.choices),
+            None,
+        )
     except Unsure as unsure:
-        own.loaded = None
-        own.answer({q._replace(answers=tuple(q.answers)): None for q in unsure.questions})
+        lab_data.loaded = None
+        lab_data.answer({q._replace(answers=tuple(q.answers)): None for q in unsure.questions})
     except RosaceaError as error:
-        if not own.answers:
+        if not lab_data.answers:
             raise
-        own.loaded, lab.sets = None, lab.sets | {key: own}
+        lab_data.loaded, lab.sets = None, lab.sets | {key: lab_data}
         return {"data": key, "failure": f"Reading {key} stopped. {error.for_page}"}
-    lab.sets = lab.sets | {key: own}
-    if own.loaded:
-        _note_seen(lab, key, own.loaded, own.seen)
+    lab.sets = lab.sets | {key: lab_data}
+    if lab_data.loaded:
+        _note_seen(lab, key, lab_data.loaded, lab_data.seen)
         look_for_unusable(lab, key)
     return {"data": key}
 
@@ -165,8 +168,10 @@ def study_of(
     lab: Lab, key: str, subject: Subject, detector: str = "", unit: str = "photo"
 ) -> Study:
     """A method is trained and judged on val, and a finished model on all of a data set."""
-    own, split = lab.sets[key], "val" if isinstance(subject, Method) else "all"
-    return Study(subject, own.data, split, unit=unit, edits=own.applying(), align=detector)
+    lab_data, split = lab.sets[key], "val" if isinstance(subject, Method) else "all"
+    return Study(
+        subject, lab_data.data, split, unit=unit, edits=lab_data.valid_edits(), align=detector
+    )
 
 
 def start(lab: Lab, study: Study, key: str, name: str) -> None:
@@ -190,14 +195,19 @@ def _run(lab: Lab, study: Study, key: str, name: str, workspace: Workspace) -> V
     return {"data": key, "run": lab.runs_made, "split": None}
 
 
-def again(lab: Lab, item: LabRun, target: Target | None = None) -> None:
+def again(lab: Lab, lab_run: LabRun, target: Target | None = None) -> None:
     """The same study with test unopened: with a threshold, or else on the data as it is now."""
-    old, own = item.run.study, lab.sets[item.data]
+    old, lab_data = lab_run.run.study, lab.sets[lab_run.data]
     study = replace(old, split="all" if old.split == "all" else "val", with_val=False)
     if target:
-        start(lab, replace(study, target=target), item.data, item.subject)
+        start(lab, replace(study, target=target), lab_run.data, lab_run.subject)
     else:
-        start(lab, replace(study, data=own.data, edits=own.applying()), item.data, item.subject)
+        start(
+            lab,
+            replace(study, data=lab_data.data, edits=lab_data.valid_edits()),
+            lab_run.data,
+            lab_run.subject,
+        )
 
 
 def compare(lab: Lab, key: str, subjects: Mapping[str, Subject]) -> None:
@@ -205,9 +215,9 @@ def compare(lab: Lab, key: str, subjects: Mapping[str, Subject]) -> None:
     studies = {n: replace(study_of(lab, key, each), split="val") for n, each in subjects.items()}
 
     def made(name: str, study: Study, workspace: Workspace) -> int:
-        for number, item in lab.runs.items():
-            on_val = replace(item.run.study, split="val", with_val=False, after_test=False)
-            if on_val == study and "val" in item.run.evaluations:
+        for number, lab_run in lab.runs.items():
+            on_val = replace(lab_run.run.study, split="val", with_val=False, after_test=False)
+            if on_val == study and "val" in lab_run.run.evaluations:
                 return number
         return _run(lab, study, key, name, workspace)["run"]
 
@@ -223,37 +233,39 @@ def compare(lab: Lab, key: str, subjects: Mapping[str, Subject]) -> None:
     lab.start(f"Comparing on {key}", work, studies)
 
 
-def open_test(lab: Lab, *items: LabRun) -> None:
+def open_test(lab: Lab, *lab_runs: LabRun) -> None:
     def work(workspace: Workspace) -> View:
-        for item in items:
-            item.run = item.run.on("test", workspace)
-            _note_seen(lab, item.data, item.run.data, TEST)
+        for lab_run in lab_runs:
+            lab_run.run = lab_run.run.on("test", workspace)
+            _note_seen(lab, lab_run.data, lab_run.run.data, TEST)
         lab.last = {kind: made for kind, made in lab.last.items() if kind != "file"}
         return {"split": "test"}
 
-    lab.start("Opening the test split", work, items)
+    lab.start("Opening the test split", work, lab_runs)
 
 
-def unscored(item: LabRun) -> list[Case]:
+def unscored(lab_run: LabRun) -> list[Case]:
     """The photos that may be shown with a result, and have none yet."""
-    known = item.results
-    return [c for c in item.run.data.cases if c.name not in known and item.may_show(c)]
+    known = lab_run.results
+    return [c for c in lab_run.run.data.cases if c.name not in known and lab_run.may_show(c)]
 
 
-def score_the_rest(lab: Lab, item: LabRun) -> None:
+def score_the_rest(lab: Lab, lab_run: LabRun) -> None:
     def work(workspace: Workspace) -> None:
-        cases = unscored(item)
-        results = item.run.model.judge(cases, item.run.study.cropping(workspace))
-        item.unscored = item.unscored | {c.name: r for c, r in zip(cases, results, strict=True)}
+        cases = unscored(lab_run)
+        results = lab_run.run.model.judge(cases, lab_run.run.study.cropping(workspace))
+        lab_run.unscored = lab_run.unscored | {
+            c.name: r for c, r in zip(cases, results, strict=True)
+        }
 
-    lab.start("Scoring the other photos", work, ("scoring", item))
+    lab.start("Scoring the other photos", work, ("scoring", lab_run))
 
 
-def add_report(lab: Lab, item: LabRun, title: str, make: Callable[[Workspace], object]) -> None:
+def add_report(lab: Lab, lab_run: LabRun, title: str, make: Callable[[Workspace], object]) -> None:
     def work(workspace: Workspace) -> None:
-        item.reports = item.reports | {title: make(item.run.study.cropping(workspace))}
+        lab_run.reports = lab_run.reports | {title: make(lab_run.run.study.cropping(workspace))}
 
-    lab.start(title, work, (title, item))
+    lab.start(title, work, (title, lab_run))
 
 
 def repeat(lab: Lab, key: str, name: str, content: bytes) -> None:
@@ -274,7 +286,7 @@ def repeat(lab: Lab, key: str, name: str, content: bytes) -> None:
 
 
 def _note_seen(lab: Lab, key: str, data: Dataset, results: int) -> None:
-    lab.sets[key].show(results)
+    lab.sets[key].mark_seen(results)
     lab.test_seen |= _test_photos(data) if results == TEST else frozenset()
 
 

@@ -53,7 +53,7 @@ class LabData:
     """By file name."""
     unusable: dict[str, Reason] | None = None
     """None until the photos have been measured."""
-    replaced: list[dict[str, Edit | None]] = field(default_factory=list)
+    undo_stack: list[dict[str, Edit | None]] = field(default_factory=list)
     """For each change to the edits, what it replaced."""
     seen: int = NOTHING
     """The furthest results on it that have been shown."""
@@ -80,23 +80,23 @@ class LabData:
             return edit.label or EXCLUDED
         return self.data.classes[now.label]
 
-    def applying(self) -> tuple[Edit, ...]:
+    def valid_edits(self) -> tuple[Edit, ...]:
         """The edits whose photos are still there, unchanged."""
         return tuple(e for e in self.edits.values() if self.data.find(e.name, e.digest))
 
     def edited(self) -> Dataset:
-        key = self.data, self.applying()
+        key = self.data, self.valid_edits()
         if self._edited[0] != key:
             self._edited = key, self.data.edited(key[1]) if key[1] else self.data
         return self._edited[1]
 
     def edit(self, photos: Mapping[str, str], label: str | None) -> None:
         """`photos` are digests by name. None excludes them, and their own label undoes an edit."""
-        own = self.data.by_name
+        cases = self.data.by_name
         self.change(
             {
                 name: None
-                if name in own and self.data.classes[own[name].label] == label
+                if name in cases and self.data.classes[cases[name].label] == label
                 else Edit(name, content, label, blind=self.seen == NOTHING)
                 for name, content in photos.items()
             }
@@ -104,18 +104,18 @@ class LabData:
 
     def change(self, changes: Mapping[str, Edit | None]) -> None:
         if before := {n: self.edits.get(n) for n in changes if self.edits.get(n) != changes[n]}:
-            self.replaced.append(before)
+            self.undo_stack.append(before)
             self._apply(changes)
 
     def undo(self) -> None:
-        if self.replaced:
-            self._apply(self.replaced.pop())
+        if self.undo_stack:
+            self._apply(self.undo_stack.pop())
 
     def _apply(self, changes: Mapping[str, Edit | None]) -> None:
         def apply() -> None:
             self.edits = {name: edit for name, edit in {**self.edits, **changes}.items() if edit}
 
-        self._kept(apply)
+        self._change_and_save(apply)
 
     def answer(self, answers: Mapping[Question, str | None]) -> None:
         """A question that is asked again, perhaps with other words, takes its earlier place."""
@@ -126,12 +126,12 @@ class LabData:
             }
             self.answers = dict(every.values())
 
-        self._kept(apply)
+        self._change_and_save(apply)
 
-    def show(self, results: int) -> None:
+    def mark_seen(self, results: int) -> None:
         if results > self.seen:
             with suppress(RosaceaError):  # An edit will tell of a file that cannot be written.
-                self._kept(lambda: setattr(self, "seen", max(self.seen, results)))
+                self._change_and_save(lambda: setattr(self, "seen", max(self.seen, results)))
 
     def faults(self) -> list[Fault]:
         """What is wrong with the set, as it has been edited."""
@@ -173,7 +173,7 @@ class LabData:
         ]
         return [each for each in every if each.groups]
 
-    def recall(self) -> None:
+    def load_saved(self) -> None:
         """Take up what was kept for this folder."""
         if not (self.folder and (file := file_for(self.folder)).exists()):
             return
@@ -198,10 +198,10 @@ class LabData:
         if self.folder:
             file_for(self.folder).unlink(missing_ok=True)
 
-    def _kept(self, change: Callable[[], None]) -> None:
+    def _change_and_save(self, change: Callable[[], None]) -> None:
         """Another browser may have changed the file, so it is read first."""
         with _changing:
-            self.recall()
+            self.load_saved()
             change()
             if self.folder:
                 kept = {"format": FORMAT, "folder": str(self.folder), "seen": self.seen}

@@ -131,9 +131,9 @@ class LabRun:
 
     def evaluation(self, split: str, unit: str) -> Evaluation:
         photos = self.run.evaluations[self.split_for(split)].photos
-        return photos if unit == "photo" else self.once((photos, unit), photos.by_person)
+        return photos if unit == "photo" else self.cached((photos, unit), photos.by_person)
 
-    def once[T](self, key: Hashable, make: Callable[[], T]) -> T:
+    def cached[T](self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self.reports:
             self.reports = self.reports | {key: make()}
         return self.reports[key]

@@ -62,7 +62,7 @@ def _warm_up() -> None:
     trim()
 
 
-async def look_after() -> None:
+async def keep_sweeping() -> None:
     """Run for as long as the server does."""
     threading.Thread(target=_warm_up, daemon=True).start()
     while True:

@@ -82,8 +82,8 @@ def _deliver(lab: Lab, kind: str, files: dict[str, bytes], about: str) -> None:
     name, content = next(iter(files.items()))
 
     def try_photo(workspace: object) -> None:
-        if item := lab.runs.get(int(about)):
-            result = checking.submit(item.run.model, content).result().result
+        if lab_run := lab.runs.get(int(about)):
+            result = checking.submit(lab_run.run.model, content).result().result
             lab.last = lab.last | {"photo": (int(about), result)}
 
     if kind == "data":

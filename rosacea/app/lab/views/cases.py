@@ -9,7 +9,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from rosacea.app.lab import pictures
-from rosacea.app.lab.browsing import Item, Opened
+from rosacea.app.lab.browsing import GalleryItem, Slideshow
 from rosacea.app.lab.views import session, shell
 from rosacea.core.errors import RosaceaError
 from rosacea.core.results import Result
@@ -21,7 +21,7 @@ SETS_A_PAGE, ENDS = 6, 6
 
 
 class Viewing(NamedTuple):
-    opened: Opened
+    slideshow: Slideshow
     pager: str
     """The key of its gallery's page number, which follows it."""
     page: str
@@ -33,17 +33,17 @@ def gallery(
     name: str,
     data: str,
     run: int | None,
-    items: list[Item],
+    items: list[GalleryItem],
     sizes: Sequence[int] = (),
     about: Hashable = None,
 ) -> None:
     """`sizes` are those of sets that lie side by side. When `about` changes, it starts again."""
-    listed, in_sets = Opened(data, run, items), max(sizes, default=1) > 1
+    listed, in_sets = Slideshow(data, run, items), max(sizes, default=1) > 1
     sets = [*pairwise(accumulate(sizes, initial=0))] if in_sets else []
     a_page, count = (SETS_A_PAGE, len(sets)) if in_sets else (PAGE, len(items))
     pager, pages = f"page of {name} {data} {run} {about}", -(-count // a_page)
     if (place := session.pressed(f"open {name}")) is not None and int(place) < len(items):
-        open_case(Opened(data, run, list(items), int(place)), "" if in_sets else pager)
+        open_case(Slideshow(data, run, list(items), int(place)), "" if in_sets else pager)
 
     slot = st.container()  # With st.empty, the old photos would vanish before the new are drawn.
     if st.session_state.get(pager, 1) > pages > 0:
@@ -77,9 +77,9 @@ def _drawn(thumbnail: Future[str]) -> str:
     return thumbnail.result() if thumbnail.done() and not thumbnail.exception() else ""
 
 
-def open_case(opened: Opened, pager: str = "") -> None:
+def open_case(slideshow: Slideshow, pager: str = "") -> None:
     page, key = st.session_state["page"], f"{secrets.token_hex(4)} keys.js"
-    st.session_state["case"] = Viewing(opened, pager, page, key)
+    st.session_state["case"] = Viewing(slideshow, pager, page, key)
 
 
 def viewer() -> None:
@@ -91,7 +91,7 @@ def viewer() -> None:
 def _catch_up(viewing: Viewing) -> bool:
     """Whether it is to stay open."""
     presses = st.session_state.get(viewing.key, {}).get("pressed") or []
-    session.saying_why(viewing.opened.catch_up, session.lab(), presses)
+    session.showing_errors(viewing.slideshow.catch_up, session.lab(), presses)
     return "escape" not in presses
 
 
@@ -100,33 +100,33 @@ def _close() -> None:
         _catch_up(viewing)
         st.session_state["case"] = None
         if viewing.pager:
-            st.session_state[viewing.pager] = viewing.opened.place // PAGE + 1
+            st.session_state[viewing.pager] = viewing.slideshow.place // PAGE + 1
 
 
 @st.dialog("Case", width="large", on_dismiss=_close)
 def _dialog() -> None:
     lab, view = session.lab(), session.view()  # An erased lab closes its case.
     viewing = st.session_state["case"]
-    opened = viewing and _catch_up(viewing) and viewing.opened
-    if not (opened and (case := opened.find(lab, item := opened.items[opened.place]))):
+    slideshow = viewing and _catch_up(viewing) and viewing.slideshow
+    if not (slideshow and (case := slideshow.find(lab, item := slideshow.items[slideshow.place]))):
         _close()
         st.rerun()
 
-    own, of_run = lab.sets[opened.data], lab.runs.get(opened.run or 0)
-    now = own.label_of(case, item.label)
+    lab_data, lab_run = lab.sets[slideshow.data], lab.runs.get(slideshow.run or 0)
+    now = lab_data.label_of(case, item.label)
     keys = shell.component("keys")
     keys(data=viewing.key.encode(), key=viewing.key, on_pressed_change=lambda: None)
-    shell.show("keys", opened, opened.labels(lab), now, case.name in own.edits)
+    shell.show("keys", slideshow, slideshow.labels(lab), now, case.name in lab_data.edits)
     if failure := view.get("failure"):
         shell.show("failure", failure)
     try:
-        found = pictures.detail(lab, case, of_run).result()
+        found = pictures.detail(lab, case, lab_run).result()
     except RosaceaError as error:
         shell.show("failure", f"{item.name}. {error.for_page}")
         return
     near = [pictures.thumbnail(lab, each) for each in found.neighbours]
     wait(near)
-    person = own.loaded.person_named(case) if own.loaded else ""
+    person = lab_data.loaded.person_named(case) if lab_data.loaded else ""
     item = item._replace(results=item.results or ({"": found.result} if found.result else {}))
     shell.show(
         "case",
@@ -134,14 +134,14 @@ def _dialog() -> None:
         now,
         {"person": person, **case.groups} if person else case.groups,
         found.picture,
-        of_run and of_run.run.model.card,
+        lab_run and lab_run.run.model.card,
         _marked(item.result, found.result),
         [*zip(found.neighbours, map(_drawn, near), strict=True)],
-        bool(of_run and not of_run.may_show(case)),
+        bool(lab_run and not lab_run.may_show(case)),
     )
-    for each in opened.items[opened.place + 1 : opened.place + 2]:
-        if ahead := opened.find(lab, each):
-            pictures.detail(lab, ahead, of_run)
+    for each in slideshow.items[slideshow.place + 1 : slideshow.place + 2]:
+        if ahead := slideshow.find(lab, each):
+            pictures.detail(lab, ahead, lab_run)
 
 
 def _marked(shown: Result | None, own: Result | None) -> Result | None:

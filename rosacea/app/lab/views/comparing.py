@@ -51,17 +51,17 @@ def table(key: str) -> Ranked | None:
     titles = ranking.titles(runs, key)
     shell.show("title", "Ranking")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        items = _ticked(titles)
-        unit, split = training.unit("unit of the ranking"), _split([*items.values()])
-    if not items:
+        lab_runs = _ticked(titles)
+        unit, split = training.unit("unit of the ranking"), _split([*lab_runs.values()])
+    if not lab_runs:
         return None
 
     if (figure := session.pressed("sort")) in ranking.FIGURES:
         session.settings()["figure"] = figure
     figure = session.settings().get("figure", "auc")
-    found = {number: item.evaluation(split, unit) for number, item in items.items()}
+    found = {number: lab_run.evaluation(split, unit) for number, lab_run in lab_runs.items()}
     found = {number: found[number] for number in ranking.best_first(found, figure)}
-    splits = {number: item.split_for(split) for number, item in items.items()}
+    splits = {number: lab_run.split_for(split) for number, lab_run in lab_runs.items()}
     shell.show("ranking", found, titles, splits, ranking.FIGURES, figure)
     if len({*splits.values()}) > 1:
         shell.show("note", "These runs were scored on different splits. Go by the differences.")
@@ -71,7 +71,7 @@ def table(key: str) -> Ranked | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         shell.show("title", "Paired differences")
         yardstick = _one_of("against", ranking.best_first(found, "auc"), "against run")
-    differences = ranking.differences(items, found, yardstick)
+    differences = ranking.differences(lab_runs, found, yardstick)
     shell.show("differences", differences, titles, found[yardstick].units, yardstick)
     rows = ranking.rows(found, differences, yardstick, titles, splits)
     exports.download("Download these tables", "ranking.csv", lambda _: to_csv(rows), rows)
@@ -95,13 +95,13 @@ def _ticked(titles: dict[int, str]) -> dict[int, LabRun]:
     return {number: session.lab().runs[number] for number in numbers}
 
 
-def _split(items: list[LabRun]) -> str:
+def _split(lab_runs: list[LabRun]) -> str:
     split, splits = "val", ["val", "test"]
-    if any("test" in item.run.evaluations for item in items):
+    if any("test" in lab_run.run.evaluations for lab_run in lab_runs):
         split = session.remembered(
             st.segmented_control, "Split", "split", split, options=splits, required=True
         )
-    if closed := [item for item in items if item.test_is_closed]:
+    if closed := [lab_run for lab_run in lab_runs if lab_run.test_is_closed]:
         session.offer_test(*closed)
     return split
 
@@ -140,7 +140,7 @@ def side_by_side(ranked: Ranked) -> None:
     shell.show("subtitle", f"Changed outcomes: {len(changed):,} of {shared:,} {both[0].units}")
     classes = runs[first].run.data.classes
     items = [
-        browsing.Item.of(case, classes[case.label], dict(zip(names, results, strict=True)))
+        browsing.GalleryItem.of(case, classes[case.label], dict(zip(names, results, strict=True)))
         for case, *results in changed
     ]
     cases.gallery("changed", runs[first].data, first, items, about=(second, shared))

@@ -56,21 +56,21 @@ def _paper(workspace: Workspace) -> dict[str, File]:
     return sources.of_path(cache_folder() / "paper", sources.FileLimits())
 
 
-def reading(key: str, own: LabData | None) -> None:
+def reading(key: str, lab_data: LabData | None) -> None:
     if key == PAPER:
         shell.show("small", download.CREDIT)
-    if not own and not session.lab().waiting:
+    if not lab_data and not session.lab().waiting:
         label = "Download it" if key == PAPER else "Read it"
         st.button(label, type="primary", on_click=_read, args=(key,))
 
 
-def counts(own: LabData) -> None:
-    data = own.edited()
+def counts(lab_data: LabData) -> None:
+    data = lab_data.edited()
     shell.show("title", f"{shell.counted(len(data.cases), 'photo')} in {data.title}")
     shell.show(
         "table", [{"split": s, **n, "all": sum(n.values())} for s, n in data.counts().items()]
     )
-    shell.show("origin", data, len(own.data.cases) - len(data.cases))
+    shell.show("origin", data, len(lab_data.data.cases) - len(data.cases))
     for label, name in enumerate(CLASSES):
         if all(case.label != label for case in data.cases):
             shell.show(
@@ -96,12 +96,14 @@ def bring() -> None:
     )
 
 
-def questions(key: str, own: LabData) -> None:
-    shell.show("title", "Your answers" if own.loaded else "Questions about this data")
-    with st.form(f"questions {key} {own.answers}"):
-        answers = {question: _answer(question, given) for question, given in own.answers.items()}
-        label = "Change the answers" if own.loaded else "Use these answers"
-        if st.form_submit_button(label, type="secondary" if own.loaded else "primary"):
+def questions(key: str, lab_data: LabData) -> None:
+    shell.show("title", "Your answers" if lab_data.loaded else "Questions about this data")
+    with st.form(f"questions {key} {lab_data.answers}"):
+        answers = {
+            question: _answer(question, given) for question, given in lab_data.answers.items()
+        }
+        label = "Change the answers" if lab_data.loaded else "Use these answers"
+        if st.form_submit_button(label, type="secondary" if lab_data.loaded else "primary"):
             running.answer(session.lab(), key, answers)
 
 
@@ -120,18 +122,18 @@ def _answer(question: Question, given: str | None) -> str | None:
     )
 
 
-def health(key: str, own: LabData) -> None:
-    faults = own.faults()
+def health(key: str, lab_data: LabData) -> None:
+    faults = lab_data.faults()
     shell.show("title", "Health")
-    if own.unusable is None and not session.lab().waiting:
+    if lab_data.unusable is None and not session.lab().waiting:
         again = session.lab(), key
         st.button("Look for unusable photos", on_click=running.look_for_unusable, args=again)
     if not faults:
-        rest = "" if own.unusable is None else ", and every photo is usable"
+        rest = "" if lab_data.unusable is None else ", and every photo is usable"
         st.write(f"No copies or leaks were found{rest}.")
     for fault in faults:
-        _fault(key, own, fault)
-    if left_out := own.data.left_out:
+        _fault(key, lab_data, fault)
+    if left_out := lab_data.data.left_out:
         plain = {str(reason): reason.words for reason in Reason}
         rows = [{"file": name, "reason": plain.get(why, why)} for name, why in left_out.items()]
         with st.expander(f"Files left out: {len(rows):,}", len(rows) <= 5):
@@ -140,8 +142,8 @@ def health(key: str, own: LabData) -> None:
                 st.caption(f"These are the first {MOST_ROWS}. `rosacea health` lists all.")
 
 
-def _fault(key: str, own: LabData, fault: Fault) -> None:
-    unusable, data = own.unusable or {}, own.edited()
+def _fault(key: str, lab_data: LabData, fault: Fault) -> None:
+    unusable, data = lab_data.unusable or {}, lab_data.edited()
     pairs = [
         (case, Result.unusable(unusable[case.name]) if case.name in unusable else None)
         for group in fault.groups
@@ -153,7 +155,7 @@ def _fault(key: str, own: LabData, fault: Fault) -> None:
             st.button(
                 f"Exclude {shell.counted(len(fault.surplus), 'photo')}",
                 key=f"exclude {fault.title}",
-                on_click=session.saying_why,
+                on_click=session.showing_errors,
                 args=(_exclude, key, {case.name: case.digest for case in fault.surplus}),
             )
         sizes = [len(group) for group in fault.groups]
@@ -176,26 +178,26 @@ def _why_surplus(fault: Fault) -> dict[str, str]:
 def _exclude(key: str, photos: dict[str, str]) -> None:
     session.lab().sets[key].edit(photos, None)
     session.view().update({"message": f"Excluded {shell.counted(len(photos), 'photo')}."})
-    session.view()["undoes"] = key, len(session.lab().sets[key].replaced)
+    session.view()["undoes"] = key, len(session.lab().sets[key].undo_stack)
 
 
-def edits(key: str, own: LabData) -> None:
-    if not (own.edits or own.replaced):
+def edits(key: str, lab_data: LabData) -> None:
+    if not (lab_data.edits or lab_data.undo_stack):
         return
-    applying = {edit.name for edit in own.applying()}
+    valid_edits = {edit.name for edit in lab_data.valid_edits()}
     with st.container(horizontal=True, vertical_alignment="center"):
-        shell.show("title", f"Your edits: {len(own.edits):,}")
+        shell.show("title", f"Your edits: {len(lab_data.edits):,}")
         for label, act, values, can in (
-            ("Undo the last change", own.undo, (), own.replaced),
-            ("Undo all", own.change, (dict.fromkeys(own.edits),), own.edits),
+            ("Undo the last change", lab_data.undo, (), lab_data.undo_stack),
+            ("Undo all", lab_data.change, (dict.fromkeys(lab_data.edits),), lab_data.edits),
         ):
-            st.button(label, on_click=session.saying_why, args=(act, *values), disabled=not can)
-    kept = f" They are kept in {file_for(own.folder)}." if own.folder else ""
+            st.button(label, on_click=session.showing_errors, args=(act, *values), disabled=not can)
+    kept = f" They are kept in {file_for(lab_data.folder)}." if lab_data.folder else ""
     shell.show("small", f"They apply to the next run. No photo is touched.{kept}")
-    if gone := [name for name in own.edits if name not in applying]:
+    if gone := [name for name in lab_data.edits if name not in valid_edits]:
         shell.show(
             "note",
             f"Not applied, as the file has changed, gone or been skipped: {', '.join(gone[:20])}",
         )
-    edited = [(case, None) for case in own.data.cases if case.name in applying]
-    cases.gallery("edits", key, None, browsing.items(own.data, edited))
+    edited = [(case, None) for case in lab_data.data.cases if case.name in valid_edits]
+    cases.gallery("edits", key, None, browsing.items(lab_data.data, edited))

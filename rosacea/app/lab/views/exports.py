@@ -10,7 +10,7 @@ from rosacea.app.hosting.memory import MB
 from rosacea.app.lab import running, store
 from rosacea.app.lab.state import View
 from rosacea.app.lab.views import session, shell
-from rosacea.app.lab.views.session import Shown
+from rosacea.app.lab.views.session import ChosenRun
 from rosacea.core import files
 from rosacea.core.tables import to_csv
 from rosacea.core.workspace import Workspace
@@ -24,12 +24,12 @@ PACKING = 60 * MB
 """What it takes to pack a model and the runtime, beyond a job's own memory."""
 
 
-def report(shown: Shown) -> None:
-    number, item, split = shown
+def report(shown: ChosenRun) -> None:
+    number, lab_run, split = shown
     each_class = session.lab().limits.audited_each_class
 
     def make(workspace: Workspace) -> bytes:
-        run = item.run.on(split, workspace)
+        run = lab_run.run.on(split, workspace)
         run = replace(run, study=replace(run.study, by=tuple(by)))
         made = contents(run, workspace, faces, each_class)
         return files.zipped({k: v for k, v in made.items() if not k.startswith(PRIVATE)})
@@ -40,7 +40,7 @@ def report(shown: Shown) -> None:
         "it are SVG figures, CSV tables, and the run, which “Replay a run” repeats. It names no "
         "file and no person, so it is safe to send."
     )
-    columns = item.run.data.group_names
+    columns = lab_run.run.data.group_names
     by = session.remembered(
         st.multiselect,
         "Columns to group by. The report holds no other column.",
@@ -52,7 +52,7 @@ def report(shown: Shown) -> None:
     download("Download the report", f"report-{number}-{split}{'-faces' * faces}.zip", make, by)
 
 
-def run(shown: Shown) -> None:
+def run(shown: ChosenRun) -> None:
     number, done = shown.number, shown.run
     shell.show("title", f"Run {number}")
     download("Download the run", f"run-{number}.zip", lambda _: record.to_zip(done))
@@ -65,7 +65,7 @@ def run(shown: Shown) -> None:
         shell.show("table", edits[:200])
 
 
-def models(shown: Shown | None) -> None:
+def models(shown: ChosenRun | None) -> None:
     if shown:
         shell.show("title", f"Run {shown.number}'s model")
         if not shown.run.model.has_file:
@@ -130,8 +130,8 @@ def deliver() -> None:
         )
 
 
-def deleting(shown: Shown | None) -> None:
-    lab, (key, own) = session.lab(), session.chosen_data()
+def deleting(shown: ChosenRun | None) -> None:
+    lab, (key, lab_data) = session.lab(), session.chosen_data()
 
     def delete_run(number: int) -> None:
         lab.runs = {other: each for other, each in lab.runs.items() if other != number}
@@ -157,7 +157,7 @@ def deleting(shown: Shown | None) -> None:
                 "It cannot be brought back, nor can its model.",
                 lambda: delete_run(shown.number),
             )
-        if own:
+        if lab_data:
             _confirmed(
                 "Remove this data set",
                 "Its answers, its edits and all its runs go with it. No photo is deleted.",

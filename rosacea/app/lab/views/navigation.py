@@ -6,7 +6,7 @@ import streamlit as st
 
 from rosacea.app.lab import ranking, running
 from rosacea.app.lab.views import cases, data, exports, session, shell
-from rosacea.app.lab.views.session import Shown
+from rosacea.app.lab.views.session import ChosenRun
 
 PAGES = {
     "self_check": "Self-check",
@@ -53,7 +53,7 @@ def _choices(title: str) -> None:
             st.switch_page(shell.page("data"))
         if title in (PAGES["data"], PAGES["compare"]) or not (shown := session.chosen_run()):
             return
-        titles = ranking.titles(session.lab().runs, shown.item.data)
+        titles = ranking.titles(session.lab().runs, shown.lab_run.data)
         session.remembered(
             st.selectbox,
             "Run",
@@ -69,7 +69,7 @@ def _choices(title: str) -> None:
             _again(shown)
 
 
-def _splits(shown: Shown) -> None:
+def _splits(shown: ChosenRun) -> None:
     splits = list(shown.run.evaluations)
     session.remembered(
         st.segmented_control,
@@ -80,17 +80,17 @@ def _splits(shown: Shown) -> None:
         required=True,
         label_visibility="collapsed",
     )
-    if shown.item.test_is_closed:
-        session.offer_test(shown.item)
+    if shown.lab_run.test_is_closed:
+        session.offer_test(shown.lab_run)
 
 
-def _again(shown: Shown) -> None:
-    own, study = session.lab().sets[shown.item.data], shown.run.study
-    if own.loaded:
-        changed = own.loaded is not study.data or own.applying() != study.edits
+def _again(shown: ChosenRun) -> None:
+    lab_data, study = session.lab().sets[shown.lab_run.data], shown.run.study
+    if lab_data.loaded:
+        changed = lab_data.loaded is not study.data or lab_data.valid_edits() != study.edits
         st.button(
             ("Retrain" if study.trains else "Validate again") + " with your changes" * changed,
             type="primary" if changed else "secondary",
             on_click=running.again,
-            args=(session.lab(), shown.item),
+            args=(session.lab(), shown.lab_run),
         )

@@ -10,35 +10,43 @@ from rosacea.app.lab import browsing, running
 from rosacea.app.lab.sets import EXCLUDED, LabData
 from rosacea.app.lab.state import LabRun
 from rosacea.app.lab.views import cases, session, shell
-from rosacea.app.lab.views.session import Shown
+from rosacea.app.lab.views.session import ChosenRun
 from rosacea.evaluation import groups
 
 
-def browse(key: str, own: LabData, shown: Shown | None) -> None:
-    item = shown.item if shown else None
-    if item and (asked := f"scoring {[*item.run.evaluations]}") not in item.tried:
-        item.tried.add(asked)
-        running.score_the_rest(session.lab(), item)
-    listed = _every_photo(own, item)
+def browse(key: str, lab_data: LabData, shown: ChosenRun | None) -> None:
+    lab_run = shown.lab_run if shown else None
+    if lab_run and (asked := f"scoring {[*lab_run.run.evaluations]}") not in lab_run.tried:
+        lab_run.tried.add(asked)
+        running.score_the_rest(session.lab(), lab_run)
+    listed = _every_photo(lab_data, lab_run)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="filters"):
-        search, group_of = _search(key, own, listed, bool(item))
+        search, group_of = _search(key, lab_data, listed, bool(lab_run))
     found = search.among(listed, group_of)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        closed = bool(item and item.test_is_closed)
-        shell.show("found", len(found), len(listed), bool(item and item.run.study.trains), closed)
+        closed = bool(lab_run and lab_run.test_is_closed)
+        shell.show(
+            "found", len(found), len(listed), bool(lab_run and lab_run.run.study.trains), closed
+        )
         if search != browsing.Search(order=search.order):
             st.button("Clear the filters", type="tertiary", on_click=_clear, args=(key,))
     cases.gallery("photos", key, shown.number if shown else None, found, about=search)
 
 
-def _every_photo(own: LabData, item: LabRun | None) -> list[browsing.Item]:
+def _every_photo(lab_data: LabData, lab_run: LabRun | None) -> list[browsing.GalleryItem]:
     """Listed again only after a change. Each of these is replaced, and never changed in place."""
     lab = session.lab()
-    now = own.loaded, own.edits, own.unusable, item and item.run, item and item.unscored
+    now = (
+        lab_data.loaded,
+        lab_data.edits,
+        lab_data.unusable,
+        lab_run and lab_run.run,
+        lab_run and lab_run.unscored,
+    )
     then, listed = lab.last.get("listed", ((None,) * len(now), []))
     if not all(map(operator.is_, now, then, strict=True)):
-        listed = browsing.every_photo(own, item)
+        listed = browsing.every_photo(lab_data, lab_run)
         lab.last = lab.last | {"listed": (now, listed)}
     return listed
 
@@ -49,7 +57,7 @@ def _clear(key: str) -> None:
 
 
 def _search(
-    key: str, own: LabData, listed: list[browsing.Item], scored: bool
+    key: str, lab_data: LabData, listed: list[browsing.GalleryItem], scored: bool
 ) -> tuple[browsing.Search, dict[str, str]]:
     def one_of(label: str, options: Iterable[str]) -> Any:
         choices = [None, *options]
@@ -68,12 +76,12 @@ def _search(
     split = one_of(
         "Split", [s for s in ("train", "val", "test") if any(i.split == s for i in listed)]
     )
-    label = one_of("Label", [*own.data.classes, EXCLUDED])
+    label = one_of("Label", [*lab_data.data.classes, EXCLUDED])
     outcome = one_of("Outcome", browsing.OUTCOMES if scored else ())
     reasons = {result.reason for each in listed for result in each.results.values()}
     reason = one_of("Reason", [each.words for each in sorted(reasons) if each])
-    column = one_of("Column", own.data.group_names) if own.data.group_names else None
-    group_of = browsing.group_of_each(own.data, column) if column else {}
+    column = one_of("Column", lab_data.data.group_names) if lab_data.data.group_names else None
+    group_of = browsing.group_of_each(lab_data.data, column) if column else {}
     group = one_of("Group", sorted({*group_of.values()}, key=groups.in_order)) if column else None
     orders = browsing.ORDERS if scored else browsing.ORDERS[:1]
     order = session.remembered(st.selectbox, "Sort by", "order", orders[0], options=orders)

@@ -9,7 +9,7 @@ import streamlit as st
 from rosacea.app.lab import browsing, running
 from rosacea.app.lab.state import LabRun
 from rosacea.app.lab.views import cases, plots, session, shell
-from rosacea.app.lab.views.session import Shown
+from rosacea.app.lab.views.session import ChosenRun
 from rosacea.core.workspace import Workspace
 from rosacea.evaluation import study
 from rosacea.evaluation.audit import audit
@@ -22,13 +22,13 @@ Cell = tuple[int, int]
 """A label and an outcome."""
 
 
-def cautions(shown: Shown) -> None:
+def cautions(shown: ChosenRun) -> None:
     for note in shown.run.notes:
         if note in (study.AFTER_TEST, study.TUNED, study.UNRECORDED):
             shell.show("note", note)
 
 
-def matrix(shown: Shown) -> Cell | None:
+def matrix(shown: ChosenRun) -> Cell | None:
     """The figures and the confusion matrix. Return the cell that is open."""
     view, evaluation, here = session.view(), shown.evaluation, (shown.number, shown.split)
     if value := session.pressed("cell"):
@@ -46,12 +46,12 @@ def matrix(shown: Shown) -> Cell | None:
     if evaluation.against_all:
         shell.show("subtitle", "With the other rashes among the controls")
         shell.show("figures", evaluation.against_all, ("specificity", "precision", "auc"), True)
-    if shown.item.data == running.DEMO:
+    if shown.lab_run.data == running.DEMO:
         st.page_link(shell.page("data"), label="These faces are made up. Add your own photos →")
     return cell
 
 
-def errors(shown: Shown, cell: Cell | None) -> None:
+def errors(shown: ChosenRun, cell: Cell | None) -> None:
     found = shown.evaluation
     pairs = found.cell(*cell) if cell else found.mistakes()
     title = (
@@ -61,10 +61,10 @@ def errors(shown: Shown, cell: Cell | None) -> None:
     )
     shell.show("title", f"{title}, worst first: {len(pairs):,}")
     items = browsing.items(shown.run.data, pairs)
-    cases.gallery("errors", shown.item.data, shown.number, items, about=(shown.split, cell))
+    cases.gallery("errors", shown.lab_run.data, shown.number, items, about=(shown.split, cell))
 
 
-def _tried(shown: Shown) -> tuple[float | None, Evaluation]:
+def _tried(shown: ChosenRun) -> tuple[float | None, Evaluation]:
     """The threshold that is being tried, and the results under it or else the model's own."""
     if (at := session.settings().get(f"threshold {shown.number}")) is None:
         return None, shown.evaluation
@@ -76,7 +76,7 @@ def _tried(shown: Shown) -> tuple[float | None, Evaluation]:
     return at, found
 
 
-def thresholds(shown: Shown) -> None:
+def thresholds(shown: ChosenRun) -> None:
     if not (curves := shown.evaluation.curves):
         st.write("Curves need usable photos of both classes in this split.")
         return
@@ -100,7 +100,7 @@ def thresholds(shown: Shown) -> None:
         if at is None:
             st.caption("Press a point of a curve to try its threshold.")
         else:
-            keeping = session.lab(), shown.item, Target("threshold", at)
+            keeping = session.lab(), shown.lab_run, Target("threshold", at)
             st.button(f"Keep {at:+.3g}", type="primary", on_click=running.again, args=keeping)
             st.button("Stop trying", on_click=session.settings().pop, args=(name, None))
     shell.show("figures", found, None, True)
@@ -123,7 +123,7 @@ def thresholds(shown: Shown) -> None:
 CURVES = {"roc": "ROC curve", "precision-recall": "Precision-recall curve"}
 
 
-def _aim(shown: Shown) -> None:
+def _aim(shown: ChosenRun) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kinds = ["sensitivity", "specificity"]
         kind = session.remembered(
@@ -133,7 +133,7 @@ def _aim(shown: Shown) -> None:
             st.number_input, "Per cent", "aim share", 95, min_value=1, max_value=99, width=100
         )
         if st.button("Choose the threshold", help="The aim is met on the val split."):
-            running.again(session.lab(), shown.item, Target(kind, percent / 100))
+            running.again(session.lab(), shown.lab_run, Target(kind, percent / 100))
 
 
 def _predictive(found: Evaluation) -> None:
@@ -155,14 +155,14 @@ def _predictive(found: Evaluation) -> None:
     )
 
 
-def scores(shown: Shown) -> None:
+def scores(shown: ChosenRun) -> None:
     at, found = _tried(shown)
     if (place := session.pressed("point")) is not None and int(place) < len(found.cases):
         listed = browsing.items(shown.run.data, found)
         chosen = listed[int(place)]
         listed = browsing.Search(order="lowest score").among(listed, {})
         cases.open_case(
-            browsing.Opened(shown.item.data, shown.number, listed, listed.index(chosen))
+            browsing.Slideshow(shown.lab_run.data, shown.number, listed, listed.index(chosen))
         )
     if not len(found.scored[0]):
         return
@@ -177,7 +177,7 @@ def scores(shown: Shown) -> None:
             plots.show(plots.similarities(found), title)
 
 
-def subgroups(shown: Shown) -> None:
+def subgroups(shown: ChosenRun) -> None:
     at, found = _tried(shown)
     shell.show("subtitle", "Subgroups" if at is None else f"Subgroups, at the threshold {at:+.3g}")
     if not (names := shown.run.data.group_names):
@@ -199,11 +199,11 @@ def subgroups(shown: Shown) -> None:
         st.caption(f"These are the first {MOST_GROUPS} of {len(every) - 1:,} groups.")
 
 
-def audited(shown: Shown) -> None:
+def audited(shown: ChosenRun) -> None:
     shell.show("subtitle", "Audit", "Does this model judge skin, or something that comes with it?")
     run, each_class = shown.run, session.lab().limits.audited_each_class
-    if report := made(
-        shown.item,
+    if report := report_of(
+        shown.lab_run,
         f"Auditing on {shown.split}",
         lambda w: audit(run.model, run.data, shown.split, w, each_class),
         "Run the audit",
@@ -217,7 +217,7 @@ def audited(shown: Shown) -> None:
                     plots.show(plots.forest(panel, [*each.values], each.limit), each.title)
 
 
-def cross_validated(shown: Shown) -> None:
+def cross_validated(shown: ChosenRun) -> None:
     if not (run := shown.run).study.trains:
         return
     shell.show(
@@ -227,8 +227,8 @@ def cross_validated(shown: Shown) -> None:
         "Its mistakes are the training photos most likely to be mislabelled.",
     )
     in_folds = replace(run.study, split=None, folds=5, target=None)
-    if folded := made(
-        shown.item,
+    if folded := report_of(
+        shown.lab_run,
         "Cross-validating",
         lambda w: study.run(in_folds, w).evaluation,
         "Cross-validate",
@@ -237,16 +237,18 @@ def cross_validated(shown: Shown) -> None:
         shell.show("scored", folded)
         items = browsing.items(run.data, folded.mistakes())
         shell.show("subtitle", f"Wrong or undecided, worst first: {len(items):,}")
-        cases.gallery("folds", shown.item.data, shown.number, items)
+        cases.gallery("folds", shown.lab_run.data, shown.number, items)
 
 
-def made(item: LabRun, title: str, make: Callable[[Workspace], Any], button: str = "") -> Any:
+def report_of(
+    lab_run: LabRun, title: str, make: Callable[[Workspace], Any], button: str = ""
+) -> Any:
     """Something about a run that a job makes, once. Without a button, it is tried unasked."""
-    if title in item.reports:
-        return item.reports[title]
+    if title in lab_run.reports:
+        return lab_run.reports[title]
     lab = session.lab()
-    unasked, begun = not button and title not in item.tried, lab.is_waiting((title, item))
+    unasked, begun = not button and title not in lab_run.tried, lab.is_waiting((title, lab_run))
     if unasked or (not begun and st.button(button or "Try again", type="primary")):
-        item.tried.add(title)
-        running.add_report(lab, item, title, make)
+        lab_run.tried.add(title)
+        running.add_report(lab, lab_run, title, make)
     return None

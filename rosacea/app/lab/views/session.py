@@ -84,16 +84,16 @@ def remembered(
     return widget(label, key=key, on_change=changed, **options)
 
 
-class Shown(NamedTuple):
+class ChosenRun(NamedTuple):
     """The run and split that are chosen."""
 
     number: int
-    item: LabRun
+    lab_run: LabRun
     split: str
 
     @property
     def run(self) -> Run:
-        return self.item.run
+        return self.lab_run.run
 
     @property
     def evaluation(self) -> Evaluation:
@@ -111,23 +111,27 @@ def chosen_data() -> tuple[str, LabData | None]:
 
 def runs_of_data() -> list[int]:
     key = chosen_data()[0]
-    return [number for number, item in reversed(lab().runs.items()) if item.data == key]
+    return [number for number, lab_run in reversed(lab().runs.items()) if lab_run.data == key]
 
 
-def chosen_run() -> Shown | None:
+def chosen_run() -> ChosenRun | None:
     if not (numbers := runs_of_data()):
         return None
     number = next((each for each in numbers if each == view().get("run")), numbers[0])
-    item = lab().runs[number]
-    return Shown(number, item, item.split_for(view().get("split")))
+    lab_run = lab().runs[number]
+    return ChosenRun(number, lab_run, lab_run.split_for(view().get("split")))
 
 
 def require_data() -> tuple[str, LabData]:
-    key, own = chosen_data()
-    return (key, own) if own and own.loaded else _lacks("This data has not been read.", "data")
+    key, lab_data = chosen_data()
+    return (
+        (key, lab_data)
+        if lab_data and lab_data.loaded
+        else _lacks("This data has not been read.", "data")
+    )
 
 
-def require_run() -> Shown:
+def require_run() -> ChosenRun:
     return chosen_run() or (require_data() and _lacks("This data has no run yet.", "train"))
 
 
@@ -140,16 +144,16 @@ def _lacks(what: str, page: str) -> NoReturn:
     raise NothingToShow
 
 
-def offer_test(*items: LabRun) -> None:
+def offer_test(*lab_runs: LabRun) -> None:
     with st.popover("Open test"):
         st.write(
             "Look at the test split once, when your choices are made. "
             "Every later run on these photos will say that it came after."
         )
-        st.button("Open the test split", on_click=running.open_test, args=(lab(), *items))
+        st.button("Open the test split", on_click=running.open_test, args=(lab(), *lab_runs))
 
 
-def saying_why(act: Callable[..., object], *values: Any) -> None:
+def showing_errors(act: Callable[..., object], *values: Any) -> None:
     """For a button's callback, which has nowhere to show an error."""
     try:
         act(*values)
@@ -175,9 +179,9 @@ def _dismiss() -> None:
     view().update({"message": "", "failure": "", "undoes": None})
 
 
-def _undo(own: LabData) -> None:
+def _undo(lab_data: LabData) -> None:
     _dismiss()
-    saying_why(own.undo)
+    showing_errors(lab_data.undo)
 
 
 def follow_jobs() -> None:
@@ -186,8 +190,8 @@ def follow_jobs() -> None:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 shell.show("failure" if view().get("failure") else "notice", text)
                 key, changes = view().get("undoes") or ("", 0)
-                if (own := lab().sets.get(key)) and len(own.replaced) == changes:
-                    st.button("Undo", on_click=_undo, args=(own,))
+                if (lab_data := lab().sets.get(key)) and len(lab_data.undo_stack) == changes:
+                    st.button("Undo", on_click=_undo, args=(lab_data,))
                 st.button("Dismiss", on_click=_dismiss)
         # Asking also keeps the lab from being erased, and finds work that another tab began.
         st.fragment(_progress, run_every=0.4 if lab().waiting else 3)()

@@ -7,7 +7,7 @@ import streamlit as st
 
 from rosacea.app.lab import running
 from rosacea.app.lab.views import results, session, shell
-from rosacea.app.lab.views.session import Shown, uploader
+from rosacea.app.lab.views.session import ChosenRun, uploader
 from rosacea.core.workspace import Workspace
 from rosacea.evaluation.study import Study
 from rosacea.methods import catalogue
@@ -120,7 +120,11 @@ def _detector() -> str:
 
 def finished_models(of_runs: bool = True) -> dict[str, Model]:
     lab = session.lab()
-    made = {f"run {number}'s model": item.run.model for number, item in lab.runs.items() if of_runs}
+    made = {
+        f"run {number}'s model": lab_run.run.model
+        for number, lab_run in lab.runs.items()
+        if of_runs
+    }
     return {SHIPPED: stored.shipped(), **lab.models, **made}
 
 
@@ -137,13 +141,13 @@ def _model(with_features: bool = False) -> tuple[str, Model | None]:
     return name, every.get(name)
 
 
-def learned(shown: Shown) -> None:
+def learned(shown: ChosenRun) -> None:
     def draw(workspace: Workspace) -> dict[str, str]:
         drawn = shown.run.model.pictures().items()
         return {name: encoding.data_uri(resizing.squared(image, 256)) for name, image in drawn}
 
     shell.show("title", f"What run {shown.number}'s model learned")
-    if pictures := results.made(shown.item, "Drawing", draw):
+    if pictures := results.report_of(shown.lab_run, "Drawing", draw):
         shell.show("pictures", pictures)
         st.caption(
             "In a discriminant, more of a magenta area counts toward rosacea, "
@@ -155,7 +159,7 @@ def learned(shown: Shown) -> None:
         shell.show("small", note)
 
 
-def try_photo(shown: Shown) -> None:
+def try_photo(shown: ChosenRun) -> None:
     card = shown.run.model.card
     uploader("Try a photo on this model", "photo", about=shown.number)
     if "size" in card.settings:
