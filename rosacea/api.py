@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from rosacea.evaluation.scoring import Evaluation
     from rosacea.evaluation.study import Study
 
-Place = str | os.PathLike[str]
+PathLike = str | os.PathLike[str]
 Data = Any
 """What `load_data` takes."""
 
@@ -63,7 +63,7 @@ def load_data(
     data: Data,
     *,
     classes: Mapping[Any, str] | None = None,
-    labels: Place | None = None,
+    labels: PathLike | None = None,
     columns: Mapping[str, str] | None = None,
     splits: Mapping[Any, str] | None = None,
     seed: int = 0,
@@ -322,13 +322,13 @@ def audit(
     if planned.folds is not None:
         raise RosaceaError("Cross-validation gives no one model to audit.")
     done = run(planned, workspace)
-    return audit(done.model, done.data, planned.main_split, planned.cropping(workspace))
+    return audit(done.model, done.data, planned.main_split, planned.with_aligner(workspace))
 
 
 def report(
     model: Any,
     data: Data,
-    folder: Place,
+    folder: PathLike,
     split: str | None = None,
     *,
     faces: bool = False,
@@ -353,11 +353,11 @@ def report(
 
 
 def replay(
-    run: Place,
+    run: PathLike,
     data: Data,
     *,
     model: Any = None,
-    labels: Place | None = None,
+    labels: PathLike | None = None,
     workspace: Workspace | None = None,
 ) -> Replay:
     """Repeat the run in a run.zip on the photos of `data`. It is true if every figure agrees.

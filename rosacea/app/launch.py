@@ -28,7 +28,7 @@ class Launch:
     def current(cls) -> Launch:
         return cls(**json.loads(os.environ.get(VARIABLE, "{}")))
 
-    def announce(self) -> None:
+    def put_in_environment(self) -> None:
         os.environ[VARIABLE] = json.dumps(asdict(self))
 
 

@@ -64,10 +64,10 @@ def fit(
 
     means, whitening = whitened_means(x, labels, np.ones(len(x)), ridge)
     familiar = np.quantile(distance, [FAMILIAR])
-    return stored(origin(means), means, whitening, edges, familiar), similarity
+    return as_saved(origin(means), means, whitening, edges, familiar), similarity
 
 
-def stored(
+def as_saved(
     origin: np.ndarray,
     means: np.ndarray,
     whitening: np.ndarray,
@@ -141,7 +141,7 @@ def updated(old: Fitted, x: np.ndarray, labels: np.ndarray, prior: float) -> Fit
     origin = means[NORMAL] + share * (means[ROSACEA] - means[NORMAL])
     # Directions that no new face touches are stretched by this much, and so is any distance.
     stretch = np.sqrt((kept + len(x)) / kept)
-    return stored(origin, means, whitening / stretch, old.band, old.familiar)
+    return as_saved(origin, means, whitening / stretch, old.band, old.familiar)
 
 
 def _as_safe_as(old: Fitted, means: np.ndarray, whitening: np.ndarray) -> float:

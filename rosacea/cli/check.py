@@ -26,7 +26,9 @@ def check(args: Namespace) -> int:
         options.note(FRAMING)
 
     unusable = False
-    results = workspace.map("Checking", lambda file: model.check(file, workspace).brief(), files)
+    results = workspace.map(
+        "Checking", lambda file: model.check(file, workspace).without_face(), files
+    )
     for file, result in zip(files, results, strict=True):
         unusable |= result.outcome == Outcome.UNUSABLE
         if args.json:

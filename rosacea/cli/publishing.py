@@ -82,6 +82,6 @@ def app(args: Namespace) -> None:
         ) from error
     model, config = (each and str(Path(each).resolve()) for each in (args.model, args.config))
     folders = [str(Path(path).resolve()) for path in args.data]
-    Launch(is_loopback(args.host), model, folders, config).announce()
+    Launch(is_loopback(args.host), model, folders, config).put_in_environment()
 
     serve(args.host, args.port)

@@ -32,7 +32,7 @@ def missing_extra(what: str, extra: str) -> RosaceaError:
     )
 
 
-def why(error: Exception) -> str:
+def download_failure(error: Exception) -> str:
     """A sentence for a download that failed."""
     if status := getattr(error, "code", None):
         return f"The server answered {status}."

@@ -188,7 +188,7 @@ class Result:
             return self
         return replace(self, outcome=VERDICTS[self.score > threshold], reason=Reason.NONE)
 
-    def brief(self) -> Result:
+    def without_face(self) -> Result:
         """The same without the face, to keep by the thousand."""
         return replace(self, face=None)
 

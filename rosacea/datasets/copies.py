@@ -42,7 +42,7 @@ def linked(cases: Sequence[Case], workspace: Workspace) -> list[Case]:
     A person is the first of their names, or of their digests, so linking again changes nothing.
     """
     digests = [case.digest for case in cases]
-    pairs = _repeats(digests) + _by_look(cases, workspace)
+    pairs = _repeats(digests) + _same_pictures(cases, workspace)
     pairs += _repeats(
         (case.label, name[1]) if (name := _ROBOFLOW.search(case.name)) else case for case in cases
     )
@@ -87,7 +87,7 @@ def _first_of_each(keys: list, pairs: Pairs) -> list:
     return [keys[root(index)] for index in range(len(keys))]
 
 
-def _by_look(cases: Sequence[Case], workspace: Workspace) -> Pairs:
+def _same_pictures(cases: Sequence[Case], workspace: Workspace) -> Pairs:
     """The pairs that are one picture."""
     # In order of content, so that no name and no order of the files changes what is found.
     by_digest = {case.digest: (n, case.print) for n, case in enumerate(cases) if case.print}

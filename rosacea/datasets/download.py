@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import urlsplit
 
-from rosacea.core.errors import RosaceaError, why
+from rosacea.core.errors import RosaceaError, download_failure
 from rosacea.core.workspace import Progress, silent
 from rosacea.datasets import sources
 from rosacea.photos import decoding, opening
@@ -74,7 +74,9 @@ def fetch(
                 else:
                     shutil.move(split, folder)
     except (OSError, EOFError, tarfile.TarError, zlib.error, http.client.HTTPException) as error:
-        raise RosaceaError(f"The download failed, and nothing was kept. {why(error)}") from error
+        raise RosaceaError(
+            f"The download failed, and nothing was kept. {download_failure(error)}"
+        ) from error
 
 
 def _unpack(

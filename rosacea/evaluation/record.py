@@ -30,7 +30,7 @@ from rosacea.methods.base import Method
 from rosacea.modelfile import stored
 from rosacea.modelfile.model import Model
 
-PLAIN = ("folds", "unit", "by", "align", "with_val", "after_test")
+STUDY_FIELDS = ("folds", "unit", "by", "align", "with_val", "after_test")
 """The fields of a study that `run.json` holds as they are."""
 FORMAT = 3
 """Formats 1 and 2 list their photos by name, and lack the keys that `_upgraded` gives them."""
@@ -58,7 +58,7 @@ def to_zip(run: Run, checks: Mapping[str, Any] | None = None) -> bytes:
         "edits": [
             {"photo": edit.digest, "label": edit.label, "blind": edit.blind} for edit in study.edits
         ],
-        **{key: getattr(study, key) for key in PLAIN},
+        **{key: getattr(study, key) for key in STUDY_FIELDS},
         "notes": run.notes,
         "seconds": run.seconds,
         "checks": checks or {},

@@ -103,7 +103,7 @@ def replay(
         raise RosaceaError(
             f"This data has none of the run's photos, from {details['data']}."
         ) from error
-    options: dict[str, Any] = {key: details[key] for key in record.PLAIN} | {
+    options: dict[str, Any] = {key: details[key] for key in record.STUDY_FIELDS} | {
         "by": tuple(details["by"])
     }
     target = details["target"] and Target(**details["target"], strict=False)

@@ -107,7 +107,7 @@ def checks(run: Run, workspace: Workspace, each_class: int) -> tuple[Audit | str
     if run.study.folds:
         audited = "Cross-validation gives no one model to audit."
     elif {NORMAL, ROSACEA} <= {case.label for case in run.evaluation.cases}:
-        split, cropping = run.study.main_split, run.study.cropping(workspace)
+        split, cropping = run.study.main_split, run.study.with_aligner(workspace)
         audited = audit(run.model, run.data, split, cropping, each_class)
     return audited, health(run.data, workspace)
 

@@ -109,10 +109,10 @@ class Study:
         shipped = stored.is_shipped(self.subject)
         return "the shipped model" if shipped else f"a finished {self.subject.card.method} model"
 
-    def counted(self, evaluation: Evaluation) -> Evaluation:
+    def in_unit(self, evaluation: Evaluation) -> Evaluation:
         return evaluation.by_person() if self.unit == "person" else evaluation
 
-    def cropping(self, workspace: Workspace) -> Workspace:
+    def with_aligner(self, workspace: Workspace) -> Workspace:
         return replace(workspace, align=align.deepface(self.align)) if self.align else workspace
 
     def edited_data(self) -> Dataset:
@@ -165,7 +165,7 @@ class Run:
             evaluations=_judged(study, self.model, self.data, workspace, self.evaluations),
         )
 
-    def trying(self, threshold: float, workspace: Workspace) -> Evaluation:
+    def at_threshold(self, threshold: float, workspace: Workspace) -> Evaluation:
         """Its photos under the rule that a model with this threshold has."""
         found, model = self.evaluation.photos, at_threshold(self.model, threshold, "")
         # A screening model's doubts are not in its results. Its measurements are at hand.
@@ -174,7 +174,7 @@ class Run:
             if model.is_screening
             else [r.at(threshold) for r in found.results]
         )
-        return self.study.counted(
+        return self.study.in_unit(
             replace(found, results=results, cards=dict.fromkeys(found.cards, model.card))
         )
 
@@ -188,7 +188,7 @@ def run(study: Study, workspace: Workspace) -> Run:
         evaluations = _judged(study, model, data, workspace, {})
     else:
         model, evaluation = _cross_validated(study, study.folds, data, workspace)
-        evaluations = {OUT_OF_FOLD: study.counted(evaluation)}
+        evaluations = {OUT_OF_FOLD: study.in_unit(evaluation)}
     return Run(study, data, model, evaluations, time.perf_counter() - start)
 
 
@@ -203,9 +203,9 @@ def model_to_keep(study: Study, workspace: Workspace) -> Model:
 
 
 def _model(study: Study, data: Dataset, workspace: Workspace) -> Model:
-    subject, workspace = study.subject, study.cropping(workspace)
+    subject, workspace = study.subject, study.with_aligner(workspace)
     model = subject.fit(data, workspace) if isinstance(subject, Method) else in_memory(subject)
-    return study.target.applied(model, data, workspace, study.counted) if study.target else model
+    return study.target.applied(model, data, workspace, study.in_unit) if study.target else model
 
 
 def _judged(
@@ -213,10 +213,10 @@ def _judged(
 ) -> dict[str, Evaluation]:
     def judged(split: str) -> Evaluation:
         cases, skipped = fair_cases(model.card, data, split)
-        results = model.judge(cases, study.cropping(workspace))
+        results = model.judge(cases, study.with_aligner(workspace))
         if split == "all" and not data.own_splits:
             cases = [replace(case, split=split) for case in cases]
-        return study.counted(Evaluation.of(data, cases, results, skipped, model.card))
+        return study.in_unit(Evaluation.of(data, cases, results, skipped, model.card))
 
     found = {}
     if study.with_val and study.main_split == "test" and data.split("val"):

@@ -55,7 +55,7 @@ class Target:
         model: Model,
         data: Dataset,
         workspace: Workspace,
-        counted: Callable[[Evaluation], Evaluation],
+        in_unit: Callable[[Evaluation], Evaluation],
     ) -> Model:
         """The model with the threshold that meets this target on val, in the study's unit."""
         if not self.is_chosen:
@@ -64,7 +64,7 @@ class Target:
         # Where nothing is flagged, what is still unclear can be cleared at no threshold.
         # A face that is named as another rash is not flagged at any either.
         lax = at_threshold(model, 1e30, "")
-        found = counted(Evaluation.of(data, cases, lax.judge(cases, workspace), skipped, lax.card))
+        found = in_unit(Evaluation.of(data, cases, lax.judge(cases, workspace), skipped, lax.card))
         label, sign = (ROSACEA, 1) if self.kind == "sensitivity" else (NORMAL, -1)
         usable = [(c, r) for c, r in found if c.label == label and r.score is not None]
         never = (Reason.LOOKALIKE,) if sign > 0 else (Reason.LOOKALIKE, *DOUBTS)

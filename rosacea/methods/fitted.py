@@ -51,7 +51,7 @@ class FittedModel(Model):
         return self.decide(measure(cases, workspace, self.source))
 
     def check_original(self, photo: Original, workspace: Workspace) -> Result:
-        out = self.source.look(photo, workspace)
+        out = self.source.run_on_original(photo, workspace)
         [result] = self.decide([of_outputs(out)])
         if result.score is None:
             return result

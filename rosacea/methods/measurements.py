@@ -51,7 +51,7 @@ def measure(
 
     def one(case: Case) -> Measured:
         try:
-            return of_outputs(model.look(decoding.Original(case.photo), workspace))
+            return of_outputs(model.run_on_original(decoding.Original(case.photo), workspace))
         except opening.PhotoError as error:
             return Measured(error.reason)
 

@@ -71,7 +71,9 @@ class Model(ABC):
         """Judge many cases, using what the workspace knows of them. Results carry no picture."""
         return list(
             workspace.map(
-                "Judging photos", lambda case: self.check(case.photo, workspace).brief(), cases
+                "Judging photos",
+                lambda case: self.check(case.photo, workspace).without_face(),
+                cases,
             )
         )
 

@@ -43,7 +43,7 @@ class StoredModel(Model):
         """The graph's outputs by name."""
         return dict(zip(self._outputs, self._session.run(None, {"photo": pixels}), strict=True))
 
-    def look(self, photo: Original, workspace: Workspace) -> dict[str, Any]:
+    def run_on_original(self, photo: Original, workspace: Workspace) -> dict[str, Any]:
         """Run on a reduced photo, and again on finer pixels where the graph asks for a closer look.
 
         The landmarks are given in the first, reduced photo.
@@ -76,7 +76,7 @@ class StoredModel(Model):
             out = self.run(resizing.squared(photo.within(), size, self.aligner(workspace)))
             ratio = float(out["ratio"]) if np.isfinite(out.get("ratio", np.nan)) else None
             return Result(Outcome(int(out["outcome"])), score=float(out["score"]), ratio=ratio)
-        return self.result_of(self.look(photo, workspace))
+        return self.result_of(self.run_on_original(photo, workspace))
 
     def result_of(self, out: dict[str, Any]) -> Result:
         """From a screening graph's outputs."""
@@ -88,7 +88,10 @@ class StoredModel(Model):
 
     def judge(self, cases: Sequence[Case], workspace: Workspace) -> list[Result]:
         return workspace.map_cached(
-            "Judging photos", lambda case: self.check(case.photo, workspace).brief(), cases, self
+            "Judging photos",
+            lambda case: self.check(case.photo, workspace).without_face(),
+            cases,
+            self,
         )
 
     def pictures(self) -> dict[str, np.ndarray]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rosacea.core import files
-from rosacea.core.errors import RosaceaError, why
+from rosacea.core.errors import RosaceaError, download_failure
 from rosacea.core.paths import cache_folder
 
 
@@ -111,19 +111,19 @@ def _download(package: Package) -> bytearray:
     content, furthest = bytearray(), 0
     while True:
         try:
-            _go_on(package, content)
+            _resume(package, content)
             return content
         except (OSError, http.client.HTTPException, ValueError) as error:
             if len(content) <= furthest:
                 raise RosaceaError(
-                    f"Cannot fetch {package.file}. {why(error)}",
+                    f"Cannot fetch {package.file}. {download_failure(error)}",
                     command=f"With no network, save {_shown(RUNTIME)} and {_shown(DECODER)} "
                     "in a folder, and name that with --runtime.",
                 ) from error
             furthest = len(content)
 
 
-def _go_on(package: Package, content: bytearray) -> None:
+def _resume(package: Package, content: bytearray) -> None:
     rest = {"Range": f"bytes={len(content)}-"} if content else {}
     proxy = _npm_setting("https_proxy") or _npm_setting("proxy")
     proxies = dict.fromkeys(("http", "https"), proxy) if proxy else None  # None: the system's.

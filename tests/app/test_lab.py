@@ -173,17 +173,17 @@ def test_a_hosted_server_runs_no_visitors_graph(lab):
 
 
 def test_a_lab_is_kept_for_a_while_and_its_end_is_told():
-    shelf = LabStore()
-    lab = shelf.lab("a", hosted=True)
+    store = LabStore()
+    lab = store.lab("a", hosted=True)
     lab.models = {"mine": stored.shipped()}
     lab.used -= 29 * 60
-    shelf.sweep()
-    assert shelf.lab("a", hosted=True).models
-    assert not shelf.lab("b", hosted=True).models
+    store.sweep()
+    assert store.lab("a", hosted=True).models
+    assert not store.lab("b", hosted=True).models
     lab.used -= 31 * 60
-    shelf.sweep()
+    store.sweep()
     assert not lab.models
-    assert "erased" in shelf.lab("a", hosted=True).view["message"]
+    assert "erased" in store.lab("a", hosted=True).view["message"]
 
 
 def test_a_hosted_model_or_run_is_bounded_before_it_is_read(lab):

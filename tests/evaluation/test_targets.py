@@ -54,7 +54,7 @@ def test_a_specificity_is_met_with_the_faces_that_are_never_cleared_or_refused(
 
 def test_a_trial_threshold_a_saved_one_and_the_graph_follow_one_rule(some_evenly_red, measured):
     asked = rosacea.evaluate(None, some_evenly_red, threshold=0.9, workspace=measured)
-    tried = ran(stored.shipped(), some_evenly_red, measured).trying(0.9, measured)
+    tried = ran(stored.shipped(), some_evenly_red, measured).at_threshold(0.9, measured)
     graph = StoredModel(rosacea.with_threshold(None, threshold=0.9).to_onnx())
     outcomes = [graph.check(case.photo).outcome for case in asked.cases]
     assert outcomes == [r.outcome for r in asked.results] == [r.outcome for r in tried.results]

@@ -24,16 +24,16 @@ from tools.build.variations import confounds, redness
 SAME_FACE = changes.CHANGES | confounds.TURNS
 
 
-def marks(pixels):
+def landmarks(pixels):
     return stored.shipped().landmarks(pixels)
 
 
 def at_width(pixels, width):
-    return resized(pixels, round(len(pixels) * width / np.ptp(marks(pixels)[:, 0])))
+    return resized(pixels, round(len(pixels) * width / np.ptp(landmarks(pixels)[:, 0])))
 
 
 def masked(pixels, colour):
-    points, covered = marks(pixels).astype(int), pixels.copy()
+    points, covered = landmarks(pixels).astype(int), pixels.copy()
     covered[points[195, 1] : points[152, 1], points[234, 0] : points[454, 0]] = colour
     return covered
 
@@ -68,7 +68,7 @@ def test_the_examples_and_their_exact_explanations(name, outcome):
 
 def test_the_explanation_points_at_the_region_that_was_reddened(clear):
     spots = paint.rosacea_pattern(0) * (paint.template.regions(paint.SIDE) == 2)
-    after = rosacea.check(paint.redden(clear, paint.onto(spots, marks(clear), clear.shape)))
+    after = rosacea.check(paint.redden(clear, paint.onto(spots, landmarks(clear), clear.shape)))
     before = rosacea.check(clear).contributions
     assert max(before, key=lambda region: after.contributions[region] - before[region]) == "cheeks"
 
@@ -77,7 +77,7 @@ def test_the_explanation_points_at_the_region_that_was_reddened(clear):
 def test_the_map_points_at_the_cheek_that_was_reddened(side, clear):
     half = (np.arange(paint.SIDE) < paint.SIDE // 2) == (side.start == 0)
     flush = paint.rosacea_pattern(0) * (paint.template.regions(paint.SIDE) == 2) * half
-    red = paint.redden(clear, paint.onto(flush, marks(clear), clear.shape))
+    red = paint.redden(clear, paint.onto(flush, landmarks(clear), clear.shape))
     shares = rosacea.check(red).face.place_shares
     row, column = np.unravel_index(shares.argmax(), shares.shape)
     assert (row in range(2, 5), column in range(9)[side]) == (True, True)
@@ -92,7 +92,7 @@ def test_the_same_face_keeps_its_outcome(change, clear, red):
 @pytest.mark.parametrize("name", confounds.CONFOUNDS)
 def test_eye_covers_watermarks_and_age_change_nothing(name, clear, red):
     assert [
-        rosacea.check(confounds.CONFOUNDS[name](p, marks(p), np.random.default_rng(0))).outcome
+        rosacea.check(confounds.CONFOUNDS[name](p, landmarks(p), np.random.default_rng(0))).outcome
         for p in (clear, red)
     ] == [0, 2]
 
@@ -165,7 +165,7 @@ def test_a_face_that_is_barely_large_enough_is_flagged_but_not_cleared(clear, re
 
 
 def test_even_redness_is_not_cleared_but_the_same_cast_is(clear):
-    skin = paint.redden(clear, paint.onto(0.5 * paint.whole_skin(), marks(clear), clear.shape))
+    skin = paint.redden(clear, paint.onto(0.5 * paint.whole_skin(), landmarks(clear), clear.shape))
     assert (rosacea.check(skin).outcome, rosacea.check(skin).reason) == (
         Outcome.UNCLEAR,
         Reason.EVEN_REDNESS,
@@ -286,13 +286,13 @@ def test_retraining_takes_its_features_from_the_model_that_it_starts_from(monkey
     ],
 )
 def test_an_obstacle_is_refused(name, reason, red):
-    result = rosacea.check(confounds.OBSTACLES[name](red, marks(red), np.random.default_rng(0)))
+    result = rosacea.check(confounds.OBSTACLES[name](red, landmarks(red), np.random.default_rng(0)))
     assert (result.outcome, result.reason) == (Outcome.UNUSABLE, reason or result.reason)
 
 
 @pytest.mark.parametrize("cheeks", [[50], [50, 280]])
 def test_a_skin_coloured_cover_on_a_cheek_is_refused(cheeks, red):
-    image, points = Image.fromarray(red), marks(red)
+    image, points = Image.fromarray(red), landmarks(red)
     for cheek in cheeks:
         ImageDraw.Draw(image).circle(
             points[cheek].tolist(), 42, image.getpixel(points[151].tolist())
@@ -307,9 +307,9 @@ def test_a_drawing_is_refused(red):
 
 
 def test_spots_are_a_lookalike_and_a_flush_is_not(clear):
-    flushed = redness.flushed(1.3)(clear, marks(clear), np.random.default_rng(0))
+    flushed = redness.flushed(1.3)(clear, landmarks(clear), np.random.default_rng(0))
     spotted = paint.redden(
-        clear, paint.onto(0.6 * paint.acne_pattern(0), marks(clear), clear.shape)
+        clear, paint.onto(0.6 * paint.acne_pattern(0), landmarks(clear), clear.shape)
     )
     found = [rosacea.check(pixels) for pixels in (flushed, spotted)]
     assert [(r.outcome, r.reason) for r in found] == [(2, Reason.NONE), (1, Reason.LOOKALIKE)]
@@ -321,7 +321,7 @@ def test_spots_are_a_lookalike_and_a_flush_is_not(clear):
 
 def test_an_evaluation_says_how_many_were_named_as_another_rash(clear, red):
     spotted = paint.redden(
-        clear, paint.onto(0.6 * paint.acne_pattern(0), marks(clear), clear.shape)
+        clear, paint.onto(0.6 * paint.acne_pattern(0), landmarks(clear), clear.shape)
     )
     found = rosacea.evaluate(None, dataset([clear, red, spotted], [0, 1, 1], ["test"] * 3))
     matrix = next(iter(found.in_brief().values()))
@@ -335,7 +335,7 @@ def test_an_evaluation_says_how_many_were_named_as_another_rash(clear, red):
 
 def test_the_same_redness_is_flagged_on_every_tone():
     faces = [decoding.decode(file) for file in sorted(COMPOSITES.glob("*.jpg"))[::3]]
-    flushed = [redness.flushed(1)(p, marks(p), np.random.default_rng(0)) for p in faces]
+    flushed = [redness.flushed(1)(p, landmarks(p), np.random.default_rng(0)) for p in faces]
     assert {rosacea.check(pixels).outcome for pixels in flushed} == {Outcome.RESEMBLES_ROSACEA}
 
 

@@ -47,7 +47,7 @@ def fit(photos: Photos, source: StoredModel, examples: Path) -> FittedModel:
         regions=list(layout.REGIONS),
         band=band.tolist(),
     )
-    return FittedModel(card, source, calibration.stored(origin, means, whitening, band, familiar))
+    return FittedModel(card, source, calibration.as_saved(origin, means, whitening, band, familiar))
 
 
 @dataclass

@@ -124,7 +124,9 @@ def same_person(trained: Trained) -> Rows:
 def poor_copies(trained: Trained) -> Rows:
     cases = trained.usable(*REAL_ROSACEA)
     trials = {"nothing": plain(np.copy), **POOR_COPIES}
-    trials["the skin painted over"] = lambda pixels, marks, _: paint.painted_over(pixels, marks)
+    trials["the skin painted over"] = lambda pixels, landmarks, _: paint.painted_over(
+        pixels, landmarks
+    )
     return [{"change": name, **counted(trained, cases, name, v)} for name, v in trials.items()]
 
 
@@ -175,7 +177,9 @@ def even_redness(trained: Trained) -> Rows:
     cases, skin = trained.photos.london(), paint.whole_skin()
 
     def even(strength: float) -> Variation:
-        return lambda p, marks, _: paint.redden(p, paint.onto(strength * skin, marks, p.shape))
+        return lambda p, landmarks, _: paint.redden(
+            p, paint.onto(strength * skin, landmarks, p.shape)
+        )
 
     trials = {f"skin alone, strength {strength}": even(strength) for strength in (0.25, 0.4, 0.6)}
     trials["the same colour as a cast, strength 0.4"] = plain(

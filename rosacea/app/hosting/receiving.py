@@ -32,7 +32,7 @@ async def body(request: Request, size: int, budget: Budget, spare: float) -> byt
     """
     start, waited, reserved = time.monotonic(), 0.0, 0
 
-    async def room(wanted: int, leaving: float) -> None:
+    async def wait_for_memory(wanted: int, leaving: float) -> None:
         nonlocal waited
         while not budget.take(wanted, leaving):
             if (waited := waited + 0.1) > PATIENCE:
@@ -51,13 +51,13 @@ async def body(request: Request, size: int, budget: Budget, spare: float) -> byt
                 if total <= SMALL or total < QUICK * age:
                     budget.give_back(reserved)
                     reserved = 0
-                    await room(len(chunk), spare + FOR_THE_QUICK * (total > SMALL))
+                    await wait_for_memory(len(chunk), spare + FOR_THE_QUICK * (total > SMALL))
                     reserved = len(chunk)
                 elif reserved < len(chunk):
                     known = "content-length" in request.headers or total > ORDINARY
                     whole = size if known else ORDINARY
                     rest = whole - content.tell()
-                    await room(rest - reserved, spare + 2 * whole * (whole > ORDINARY))
+                    await wait_for_memory(rest - reserved, spare + 2 * whole * (whole > ORDINARY))
                     reserved = rest
                 reserved -= content.write(chunk)
                 budget.give_back(len(chunk))

@@ -47,7 +47,7 @@ def detail(lab: Lab, case: Case, lab_run: LabRun | None) -> Future[Detail]:
         if not run:
             return Detail(picture)
         result = checking.submit(run.model, opening.read(case.photo)).result().result  # type: ignore[arg-type]
-        near = run.model.nearest(case, run.study.cropping(lab.workspace()), 3 * NEIGHBOURS)
+        near = run.model.nearest(case, run.study.with_aligner(lab.workspace()), 3 * NEIGHBOURS)
         others = [each for each in near if each.person != case.person][:NEIGHBOURS]
         for each in others:
             thumbnail(lab, each)

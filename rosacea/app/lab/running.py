@@ -253,7 +253,7 @@ def unscored(lab_run: LabRun) -> list[Case]:
 def score_the_rest(lab: Lab, lab_run: LabRun) -> None:
     def work(workspace: Workspace) -> None:
         cases = unscored(lab_run)
-        results = lab_run.run.model.judge(cases, lab_run.run.study.cropping(workspace))
+        results = lab_run.run.model.judge(cases, lab_run.run.study.with_aligner(workspace))
         lab_run.unscored = lab_run.unscored | {
             c.name: r for c, r in zip(cases, results, strict=True)
         }
@@ -263,7 +263,7 @@ def score_the_rest(lab: Lab, lab_run: LabRun) -> None:
 
 def add_report(lab: Lab, lab_run: LabRun, title: str, make: Callable[[Workspace], object]) -> None:
     def work(workspace: Workspace) -> None:
-        lab_run.reports = lab_run.reports | {title: make(lab_run.run.study.cropping(workspace))}
+        lab_run.reports = lab_run.reports | {title: make(lab_run.run.study.with_aligner(workspace))}
 
     lab.start(title, work, (title, lab_run))
 

@@ -103,7 +103,7 @@ def forest(
                 "error_x": bars | {"width": 0},
                 "hovertext": [f"{escape(rows[r])}<br>{name} {each}" for r, each in found.items()],
                 "hoverinfo": "text",
-                **_marks(name, len(panels) - 1 - number, 9),
+                **_marker(name, len(panels) - 1 - number, 9),
             }
         )
     line = {"type": "line", "x0": limit, "x1": limit, "yref": "paper", "y0": 0, "y1": 1}
@@ -139,13 +139,13 @@ def _photos(evaluation: Evaluation, points: Sequence[Any]) -> list[Figure]:
                 "meta": "point",
                 "hovertext": texts,
                 "hoverinfo": "text",
-                **_marks(name, label, 8 if len(points) < 300 else 5),
+                **_marker(name, label, 8 if len(points) < 300 else 5),
             }
         )
     return traces
 
 
-def _marks(name: str, number: int, size: int) -> Figure:
+def _marker(name: str, number: int, size: int) -> Figure:
     marker = {"color": INKS[number % len(INKS)], "symbol": SYMBOLS[number % len(SYMBOLS)]}
     return {"name": escape(name), "mode": "markers", "marker": marker | {"size": size}}
 

@@ -71,7 +71,7 @@ def _tried(shown: ChosenRun) -> tuple[float | None, Evaluation]:
     lab = session.lab()
     key, (known, found) = (shown.number, shown.split, at), lab.last.get("tried", (None, None))
     if known != key:
-        found = shown.run.on(shown.split, lab.workspace()).trying(at, lab.workspace())
+        found = shown.run.on(shown.split, lab.workspace()).at_threshold(at, lab.workspace())
         lab.last = lab.last | {"tried": (key, found)}
     return at, found
 
