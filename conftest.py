@@ -6,7 +6,7 @@ import pytest
 
 from rosacea.core.paths import EXAMPLES
 
-pytest_plugins = ["tests.common", "tests.browsing"]
+pytest_plugins = ["tests.remembering", "tests.common", "tests.browsing"]
 
 
 @pytest.hookimpl(tryfirst=True)
