@@ -30,8 +30,8 @@ sys.addaudithook(watch)
 
 @pytest.fixture(scope="session")
 def browser():
-    need(serving.CHROMIUM, "Chromium is not on PATH")
-    with serving.chromium() as browser:
+    need(serving.HEADLESS_SHELL, "Chromium is not on PATH")
+    with serving.chromium(serving.HEADLESS_SHELL) as browser:
         yield browser
 
 

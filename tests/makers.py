@@ -33,13 +33,20 @@ TO_XYZ = {
     "sRGB": [[0.43607, 0.38515, 0.14307], [0.22249, 0.71687, 0.06061], [0.01392, 0.09708, 0.71410]],
 }
 
+QUICK = {
+    "PNG": {"compress_level": 1},
+    "HEIF": {"enc_params": {"preset": "ultrafast"}},
+    "AVIF": {"speed": 10},
+    "WEBP": {"method": 0},
+}
+
 
 def saved(pixels, kind="PNG", mode=None, **options):
     image = (
         pixels if isinstance(pixels, Image.Image) else Image.fromarray(np.ascontiguousarray(pixels))
     )
     stream = io.BytesIO()
-    (image.convert(mode) if mode else image).save(stream, kind, **options)
+    (image.convert(mode) if mode else image).save(stream, kind, **QUICK.get(kind, {}) | options)
     return stream.getvalue()
 
 
@@ -49,7 +56,7 @@ def noise(seed, size=16):
 
 def zipped(files):
     stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
     return stream.getvalue()

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -18,6 +19,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from rosacea.core.paths import APP
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+HEADLESS_SHELL = shutil.which("chromium-headless-shell") or CHROMIUM
+"""The same engine with no windows around it, in which a test takes half the time."""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PHONE, DESKTOP = {"width": 390, "height": 720}, {"width": 1280, "height": 900}
 HOSTED = (
@@ -30,6 +33,7 @@ HOSTED = (
     "--server.port",
 )
 LOCAL = (sys.executable, "-m", "rosacea", "app", "--port")
+_given = tempfile.TemporaryDirectory()
 
 
 @dataclass
@@ -93,11 +97,11 @@ def serving(
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(program: str | None = CHROMIUM) -> Iterator[Browser]:
     camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=CHROMIUM,
+            executable_path=program,
             args=QUIET + camera,
             # A visitor's browser has this cache, and Playwright turns it off unless told not to.
             ignore_default_args=["--disable-back-forward-cache"],
@@ -105,9 +109,9 @@ def chromium() -> Iterator[Browser]:
 
 
 def give(page: Page, content: bytes, name: str = "selfie.jpg") -> None:
-    page.locator("input[type=file]").first.set_input_files(
-        {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    )
+    """As a file on disk. Playwright takes a second for each megabyte that it is given itself."""
+    (file := Path(tempfile.mkdtemp(dir=_given.name), name)).write_bytes(content)
+    page.locator("input[type=file]").first.set_input_files(file)
 
 
 @contextmanager

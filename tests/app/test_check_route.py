@@ -85,7 +85,7 @@ def test_stalled_large_uploads_keep_no_phone_photo_out_and_leave_nothing(hosted,
 
 def test_the_largest_files_take_turns_and_are_all_judged(red, tmp_path):
     large = resized(red, 5000)
-    files = [saved(large, "BMP")] * 4 + [saved(large, "WEBP", method=0)]
+    files = [saved(large, "BMP")] * 4 + [saved(large, "WEBP")]
     with serving(HOSTED, tmp_path) as server, ThreadPoolExecutor(5) as pool:
         server.settle()
         replies = pool.map(lambda content: post(server, content).json().get("outcome"), files)

@@ -362,9 +362,7 @@ def test_researchers_cannot_crowd_out_the_self_check(visit, red, tmp_path):
             sending = [pool.submit(send, n, len(heavy), heavy) for n in range(2)]
             wait(sending, 10)
             sending += [pool.submit(send, n, len(heavy), heavy) for n in range(2, 4)]
-            photo = saved(
-                resized(red, 3500), "HEIF", quality=50, enc_params={"preset": "ultrafast"}
-            )
+            photo = saved(resized(red, 3500), "HEIF", quality=50)
             reply = requests.post(f"{server.url}/api/check", photo).json()
             psutil.Process(server.pid).kill()
     assert reply["outcome"] == "resembles_rosacea"
