@@ -1,5 +1,10 @@
 """The committed graph against its source, and its measurements against direct ones."""
 
+import warnings
+from importlib.util import find_spec
+from pathlib import Path
+
+import grimp
 import numpy as np
 import onnx
 import pytest
@@ -12,6 +17,7 @@ from rosacea.anatomy import layout, template
 from rosacea.classifier.decision import Fitted
 from rosacea.core.paths import MODELS, ROOT, SHIPPED_MODEL
 from rosacea.core.runtime import session
+from rosacea.datasets.dataset import digest
 from rosacea.modelfile import stored
 from tests.makers import resized, saved
 from tools.graph import picture, tracing
@@ -19,8 +25,29 @@ from tools.graph import picture, tracing
 NETWORK = ROOT / "tools/teaching/taught/skin-all.onnx"
 
 
-def test_the_committed_graph_matches_its_source():
-    """If this fails, rebuild with `make models`."""
+LAST_TRACED = "0"
+"""`source_digest()` when a fresh trace last matched the committed graph."""
+
+
+def source_digest():
+    """Of that graph, and all that goes into it: every module that tracing imports, and its data."""
+    modules = grimp.build_graph("tools", "rosacea", cache_dir=None)
+    names = sorted({tracing.__name__, *modules.find_upstream_modules(tracing.__name__)})
+    files = [Path(find_spec(name).origin) for name in names]
+    files += [NETWORK, MODELS / "shape.json", *sorted(MODELS.glob("networks/*.onnx"))]
+    graph = onnx.load(SHIPPED_MODEL).graph.SerializeToString()
+    return digest(b"".join([graph, *map(Path.read_bytes, files)]))
+
+
+@pytest.mark.parametrize("always", [False, pytest.param(True, marks=pytest.mark.rest)])
+def test_the_committed_graph_matches_its_source(always):
+    """If this fails, rebuild with `make models`. Tracing takes 90 s, so it waits for a change."""
+    if (now := source_digest()) != LAST_TRACED:
+        warnings.warn(f"If this passes, set LAST_TRACED to {now}.", stacklevel=1)
+    assert (now == LAST_TRACED and not always) or matches_a_fresh_trace()
+
+
+def matches_a_fresh_trace():
     fresh, committed = tracing.trace(onnx.load(NETWORK)).graph, onnx.load(SHIPPED_MODEL).graph
     assert [n.SerializeToString() for n in fresh.node] == [
         n.SerializeToString() for n in committed.node
@@ -31,6 +58,7 @@ def test_the_committed_graph_matches_its_source():
             np.testing.assert_allclose(
                 *map(numpy_helper.to_array, (ours, theirs)), rtol=2e-3, atol=1e-6
             )
+    return True
 
 
 def test_the_committed_card_is_the_one_in_the_model():
