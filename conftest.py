@@ -1,8 +1,12 @@
 """Sorts the tests into two targets, and gives the examples in docstrings their files."""
 
+import os
 import shutil
 
 import pytest
+
+# Each core has a worker of its own, so NumPy's and PyTorch's threads would only wait for one.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 from rosacea.core.paths import EXAMPLES
 

@@ -1,11 +1,16 @@
+import json
 import subprocess
 import tarfile
+from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 from playwright.sync_api import expect
 
+from rosacea.core.paths import EXAMPLES
 from rosacea.modelfile import stored
-from rosacea.selfcheck import exporting
+from rosacea.photos import decoding
+from rosacea.selfcheck import exporting, web_runtime
 from tests import serving
 from tests.needs import need
 
@@ -44,28 +49,60 @@ def hosted(tmp_path_factory):
         yield server
 
 
-@pytest.fixture(scope="session")
-def offline_page(tmp_path_factory):
-    file = tmp_path_factory.mktemp("offline") / "rosacea.html"
-    file.write_bytes(exporting.single_file(stored.shipped()))
+STAND_IN = """
+export const env = { wasm: {} };
+export class Tensor {}
+export const InferenceSession = { create: async () => ({ run: async () => (%s) }) };
+"""
+
+
+@contextmanager
+def stand_in_runtime():
+    """Exports get a runtime that answers as for the red example, and so starts at once.
+
+    The real one takes six seconds. This is for tests of how an export arrives and what it keeps.
+    """
+    out = stored.shipped().run(decoding.decode(EXAMPLES / "red.jpg"))
+    out |= {name: out[name][::8, ::8] for name in ("face", "region_map")}
+    tensors = {k: {"data": v.ravel().tolist(), "dims": v.shape} for k, v in out.items()}
+    contents = (STAND_IN % json.dumps(tensors)).encode(), b"no WebAssembly"
+    parts = web_runtime.parts() | dict(
+        zip(("runtime", "wasm"), map(web_runtime.packed, contents), strict=True)
+    )
+    with patch.object(web_runtime, "parts", lambda local: parts):
+        yield
+
+
+def _exported(folder):
+    (file := folder / "rosacea.html").write_bytes(exporting.single_file(stored.shipped()))
     return file
 
 
-in_an_export_too = pytest.mark.parametrize("url", ["app", "offline"], indirect=True)
-"""For what an export does in its own way: judging, large parts, and a page opened from a file."""
+@pytest.fixture(scope="session")
+def offline_page(tmp_path_factory):
+    return _exported(tmp_path_factory.mktemp("offline"))
+
+
+@pytest.fixture(scope="session")
+def stand_in_page(tmp_path_factory):
+    with stand_in_runtime():
+        return _exported(tmp_path_factory.mktemp("stand-in"))
+
+
+in_a_file_too = pytest.mark.parametrize("url", ["app", "stand_in_page"], indirect=True)
+"""For what differs in a page that is opened from a file: its storage, history and large parts."""
 
 
 @pytest.fixture
 def url(request):
-    """The public page in the app, or as an export."""
-    if getattr(request, "param", "app") == "app":
+    """The public page in the app, or the export that a fixture of that name gives."""
+    if (name := getattr(request, "param", "app")) == "app":
         return request.getfixturevalue("hosted").url
-    return request.getfixturevalue("offline_page").as_uri()
+    return request.getfixturevalue(name).as_uri()
 
 
-@pytest.fixture
-def visit(browser):
-    """Open an address as a new visitor. The page's `requests` lists all that it asks for."""
+@contextmanager
+def _visiting(browser):
     contexts, errors = [], []
 
     def open_page(url, viewport=serving.PHONE, script="", **options):
@@ -85,6 +122,37 @@ def visit(browser):
     assert not errors
 
 
+@pytest.fixture
+def visit(browser):
+    """Open an address as a new visitor. The page's `requests` lists all that it asks for."""
+    with _visiting(browser) as open_page:
+        yield open_page
+
+
+@pytest.fixture(scope="session")
+def _running_export(browser, offline_page):
+    with _visiting(browser) as open_page:
+        yield open_page(offline_page.as_uri(), offline=True)
+
+
+@pytest.fixture
+def on_device(_running_export):
+    """The export with no network, at its first screen. Tests share its running model."""
+    yield _running_export
+    _running_export.evaluate("""async () => {
+        (await import("selfcheck")).erase();
+        (await import("views")).go("check");
+    }""")
+
+
+@pytest.fixture(params=["app", "export"])
+def judging(request, visit):
+    """The first screen, once for each way in which a photo is judged."""
+    if request.param == "app":
+        return visit(request.getfixturevalue("hosted").url)
+    return request.getfixturevalue("on_device")
+
+
 @pytest.fixture(scope="session")
 def axe(npm, tmp_path_factory):
     """The serious faults that axe-core finds in the project's own markup."""
@@ -94,8 +162,10 @@ def axe(npm, tmp_path_factory):
         source = archive.extractfile("package/axe.min.js").read().decode()
 
     def faults(page, selector=".rc"):
-        page.evaluate(source)
-        found = page.evaluate("selector => axe.run(selector)", selector)["violations"]
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(source)
+        run = "async on => (await axe.run(on, {resultTypes: ['violations']})).violations"
+        found = page.evaluate(run, selector)
         return [
             (f["id"], f["nodes"][0]["html"][:200])
             for f in found

@@ -8,6 +8,7 @@ import hashlib
 from functools import cache, lru_cache
 
 from rosacea.core import runtime
+from rosacea.datasets import copies
 from rosacea.modelfile import stored
 from rosacea.photos import prints
 from rosacea.selfcheck import web_runtime
@@ -30,6 +31,18 @@ class RememberingSession:
         return [each.copy() for each in self.answers[key]]
 
 
+def _by_digests(compare):
+    known = {}
+
+    def compared(first, second, parts):
+        if (key := (first.digest, second.digest, *parts)) not in known:
+            known[key] = compare(first, second, parts)
+        return known[key]
+
+    return compared
+
+
 stored.session = lru_cache(8)(RememberingSession)
 prints.session = cache(RememberingSession)
+copies._compared = _by_digests(copies._compared)
 web_runtime.packed = cache(web_runtime.packed)

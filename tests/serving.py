@@ -102,7 +102,7 @@ def chromium(program: str | None = CHROMIUM) -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=program,
-            args=QUIET + camera,
+            args=[*QUIET, *camera, "--enable-bfcache"],
             # A visitor's browser has this cache, and Playwright turns it off unless told not to.
             ignore_default_args=["--disable-back-forward-cache"],
         )

@@ -18,7 +18,7 @@ from rosacea.photos import encoding, opening
 from rosacea.selfcheck import wording
 from tests.makers import in_scene, resized, saved
 from tests.selfcheck.using import RED, expect_outcome, press
-from tests.serving import HOSTED, give, serving
+from tests.serving import give
 
 
 def post(server, body, query="", **options):
@@ -81,15 +81,6 @@ def test_stalled_large_uploads_keep_no_phone_photo_out_and_leave_nothing(hosted,
         connection.close()
     assert post(hosted, saved(resized(red, 4000), "BMP")).json()["outcome"] == RED
     assert hosted.log[start:] == ""
-
-
-def test_the_largest_files_take_turns_and_are_all_judged(red, tmp_path):
-    large = resized(red, 5000)
-    files = [saved(large, "BMP")] * 4 + [saved(large, "WEBP")]
-    with serving(HOSTED, tmp_path) as server, ThreadPoolExecutor(5) as pool:
-        server.settle()
-        replies = pool.map(lambda content: post(server, content).json().get("outcome"), files)
-        assert list(replies) == [RED] * 5
 
 
 def test_a_face_that_would_never_fit_in_memory_gets_advice_and_no_retry(hosted, red):

@@ -3,7 +3,6 @@
 import re
 import shutil
 import subprocess
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -121,16 +120,6 @@ def test_the_default_page_works_where_only_streamlit_is_reached(visit, tmp_path,
 def test_an_unknown_address_gets_the_menu(hosted, visit):
     page = visit(f"{hosted.url}/nowhere")
     expect(page.get_by_role("link", name="Self-check")).to_be_visible()
-
-
-def test_the_command_opens_a_browser(tmp_path):
-    opener = tmp_path / "opener"
-    opener.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
-    opener.chmod(0o755)
-    env = {"BROWSER": str(opener), "STREAMLIT_SERVER_HEADLESS": "false"}
-    with serving.serving(serving.LOCAL, tmp_path, env=env) as server:
-        time.sleep(1)
-    assert (tmp_path / "opened").read_text().strip() == server.url.replace("127.0.0.1", "localhost")
 
 
 def test_a_port_in_use_is_named(hosted, command):

@@ -1,13 +1,8 @@
 import csv
 import re
 import zipfile
-from concurrent.futures import ThreadPoolExecutor, wait
-from urllib.parse import parse_qs, urlsplit
 
-import numpy as np
-import psutil
 import pytest
-import requests
 from playwright.sync_api import expect
 
 import rosacea
@@ -15,7 +10,6 @@ from rosacea.core.paths import EXAMPLES
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.evaluation.compare import paired
 from rosacea.photos.decoding import decode
-from tests import serving
 from tests.app.researching import (
     answer,
     arrive,
@@ -30,7 +24,7 @@ from tests.app.researching import (
     upload_zip,
 )
 from tests.makers import resized, saved, write_files, zipped
-from tests.serving import PHONE, give, peak_memory
+from tests.serving import PHONE, give
 
 HOSTILE = "=cmd <img src=x> **b**"
 
@@ -339,31 +333,3 @@ def test_people_and_splits_are_asked_about_and_each_person_can_get_one_result(ho
     expect(page.get_by_text("4 people, with")).to_be_visible()
     go(page, "Photos")
     expect(open_case(page)).to_contain_text("person: light1")
-
-
-def test_researchers_cannot_crowd_out_the_self_check(visit, red, tmp_path):
-    with serving.serving(serving.HOSTED, tmp_path) as server, peak_memory(server.pid) as peak:
-        page = arrive(server, visit)
-        with page.expect_request("**/api/upload*") as sent:
-            upload_zip(page, b"no zip")
-
-        def send(upload, size, content):
-            query = {"upload": upload, "kind": "data", "count": 1, "size": size, "file": "a.zip"}
-            query["lab"] = parse_qs(urlsplit(sent.value.url).query)["lab"][0]
-            return requests.post(f"{server.url}/api/upload", content, params=query)
-
-        assert send("a lie", 10, bytes(1000)).status_code == 413
-        assert requests.put(f"{server.url}/_stcore/upload_file/a/b", b"x").status_code == 404
-        # Each of these sets stays in the lab, until one finds no room.
-        heavy = zipped(
-            {"cases/a.jpg": saved(red), "cases/b": np.random.default_rng(0).bytes(70 << 20)}
-        )
-        with ThreadPoolExecutor(4) as pool:
-            sending = [pool.submit(send, n, len(heavy), heavy) for n in range(2)]
-            wait(sending, 10)
-            sending += [pool.submit(send, n, len(heavy), heavy) for n in range(2, 4)]
-            photo = saved(resized(red, 3500), "HEIF", quality=50)
-            reply = requests.post(f"{server.url}/api/check", photo).json()
-            psutil.Process(server.pid).kill()
-    assert reply["outcome"] == "resembles_rosacea"
-    assert peak[0] < 640

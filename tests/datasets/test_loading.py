@@ -140,10 +140,11 @@ def test_an_archive_writes_nothing_and_expands_only_to_its_limit(tmp_path, monke
 
 
 def test_a_made_split_is_stratified_and_keeps_copies_and_people_together():
-    photos = [resized(noise(n), 96) for n in range(60)]
+    photos = [resized(noise(n), 39) for n in range(60)]  # Too small to search for a face.
     files = {f"{'rosacea' if n < 20 else 'normal'}/{n}.png": saved(p) for n, p in enumerate(photos)}
     files |= {
-        f"rosacea/{n}-copy.jpg": saved(resized(photos[n], 80)[:, ::-1], "JPEG") for n in range(10)
+        f"rosacea/{n}-copy.jpg": saved(resized(photos[n], 37)[:, ::-1], "JPEG", quality=95)
+        for n in range(10)
     }
     files["people.csv"] = (
         "file,person\n" + "".join(f"{n}.png,p{n // 4}\n" for n in range(20, 60))

@@ -10,7 +10,7 @@ from rosacea.datasets.synthetic import changes
 from rosacea.modelfile import stored
 from rosacea.photos import decoding
 from rosacea.selfcheck import advice, diary, wording
-from tests.browsing import in_an_export_too, scrolls_sideways, small_targets
+from tests.browsing import in_a_file_too, scrolls_sideways, small_targets
 from tests.selfcheck.noting import (
     ENTRIES,
     add_photo,
@@ -36,7 +36,7 @@ from tests.selfcheck.using import (
 )
 
 
-@in_an_export_too
+@in_a_file_too
 def test_every_tap_is_stored_at_once_can_be_undone_and_is_never_sent(url, visit, red):
     page = turned_on(visit, url, script=FAKE)
     choose(page, "Flare", "Bumps", "Sun", "Bad flare", "Alcohol")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from rosacea.core.paths import ROOT
 from rosacea.selfcheck import diary, wording
-from tests.browsing import in_an_export_too
+from tests.browsing import in_a_file_too
 from tests.selfcheck.noting import (
     BACKUP_1,
     ENTRIES,
@@ -66,7 +66,7 @@ def kept(page):
     return page.evaluate("indexedDB.databases().then(all => all.length + localStorage.length)")
 
 
-@in_an_export_too
+@in_a_file_too
 def test_it_is_off_until_turned_on_and_erasing_leaves_nothing(url, visit, red):
     page = visit(url, script="navigator.storage.persist = async () => (window.asked = true)")
     check(page, red, RED)

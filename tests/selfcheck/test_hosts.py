@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from unittest.mock import patch
 
 import pytest
 from bs4 import BeautifulSoup
@@ -14,7 +15,8 @@ from playwright.sync_api import expect
 
 from rosacea.core.paths import ROOT
 from rosacea.modelfile import stored
-from rosacea.selfcheck import branding, site, wording
+from rosacea.selfcheck import branding, settings, site, wording
+from tests.browsing import stand_in_runtime
 from tests.hosting import Habits, static_host
 from tests.makers import write_files
 from tests.selfcheck.using import RED, check, expect_outcome, follow, is_kept_offline
@@ -23,14 +25,19 @@ MONTH = {"Cache-Control": "max-age=2592000"}
 STRICT = {"Content-Security-Policy": "default-src 'self'; frame-ancestors 'self'"}
 
 
+def exported(model=None):
+    with stand_in_runtime(), patch.dict(settings.fixed(), stallSeconds=3):
+        return site.contents(model or stored.shipped(), branding.Branding())
+
+
 @pytest.fixture(scope="module")
-def exported():
-    return site.contents(stored.shipped(), branding.Branding())
+def files():
+    return exported()
 
 
 @pytest.fixture
-def www(exported, tmp_path):
-    write_files(tmp_path / "skin", exported)
+def www(files, tmp_path):
+    write_files(tmp_path / "skin", files)
     return tmp_path
 
 
@@ -52,6 +59,8 @@ def opens_offline(page):
     ids=["no slash", "only index.html", "a security policy"],
 )
 def test_it_works_and_is_kept_offline(path, habits, www, visit, red):
+    if "headers" in habits:  # The policy is about WebAssembly, so this needs the real runtime.
+        site.write(www / "skin", site.contents(stored.shipped(), branding.Branding()))
     with static_host(www, Habits(**habits)) as address:
         page = visit(f"{address}/{path}")
         check(page, red, RED)
@@ -97,7 +106,7 @@ def test_a_result_stays_when_a_new_export_arrives(www, visit, red):
         check(page, red, RED)
         is_kept_offline(page)
         model = stored.load(ROOT / "tests/fixtures/format-3-screening.onnx")
-        site.write(www / "skin", site.contents(model, branding.Branding()))
+        site.write(www / "skin", exported(model))
         page.add_init_script("navigator.serviceWorker.oncontrollerchange = () => { news = 1 }")
         page.reload()
         page.wait_for_function("() => window.news", timeout=20_000)
@@ -137,12 +146,10 @@ def test_the_articles_read_without_javascript_under_a_policy(www, visit):
 
 def test_the_workflow_and_its_settings_make_a_site_to_share(visit, tmp_path):
     """Every commented setting is switched on, as a volunteer would."""
-    settings = re.sub(r"(?m)^#(?=\S)", "", (ROOT / "site.toml").read_text("utf-8"))
-    settings = re.sub(r"(?m)^address = .*", "", settings).replace(
-        'language = "en"', 'language = "de"'
-    )
+    chosen = re.sub(r"(?m)^#(?=\S)", "", (ROOT / "site.toml").read_text("utf-8"))
+    chosen = re.sub(r"(?m)^address = .*", "", chosen).replace('language = "en"', 'language = "de"')
     Image.new("RGB", (40, 40), "navy").save(tmp_path / "logo.png")
-    (tmp_path / "site.toml").write_text(settings, "utf-8")
+    (tmp_path / "site.toml").write_text(chosen, "utf-8")
     workflow = (ROOT / ".github/workflows/site.yml").read_text()
     line = re.search(r"run: rosacea (export .*)", workflow)[1].replace("site/", "site.zip")
     subprocess.run(

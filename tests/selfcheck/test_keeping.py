@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from rosacea.core.paths import EXAMPLES
 from rosacea.selfcheck import advice, questions, wording
-from tests.browsing import in_an_export_too
+from tests.browsing import in_a_file_too
 from tests.makers import resized, saved
 from tests.selfcheck.using import (
     CLEAR,
@@ -25,7 +25,7 @@ from tests.selfcheck.using import (
 from tests.serving import give
 
 
-@in_an_export_too
+@in_a_file_too
 def test_the_place_result_and_answers_outlast_articles_back_and_a_reload(url, visit, red):
     def all_is_there():
         expect(page.get_by_label(questions.TRIED_OTHER)).to_be_visible()
@@ -52,7 +52,6 @@ def test_the_place_result_and_answers_outlast_articles_back_and_a_reload(url, vi
     all_is_there()
 
 
-@in_an_export_too
 def test_a_photo_chosen_while_the_link_is_down_gets_its_own_result(url, visit, red, clear):
     page = visit(url)
     check(page, clear, CLEAR)
@@ -69,9 +68,8 @@ def test_a_photo_chosen_while_the_link_is_down_gets_its_own_result(url, visit, r
     expect(box(page, "flushing")).to_be_checked()
 
 
-@in_an_export_too
-def test_the_last_of_two_quick_photos_wins(url, visit, red, clear):
-    page = visit(url)
+def test_the_last_of_two_quick_photos_wins(judging, red, clear):
+    page = judging
     give(page, saved(resized(red, 3000), "JPEG"))
     check(page, clear, CLEAR)
     show(page, "example")
@@ -141,7 +139,7 @@ def test_a_tab_unloaded_behind_the_picker_says_so(url, visit):
     assert rules(page) == ["eye_pain"]
 
 
-@in_an_export_too
+@in_a_file_too
 def test_a_reload_in_mid_check_needs_no_second_pick(url, visit, red):
     never = """if (!sessionStorage.length) {
         XMLHttpRequest.prototype.send = Worker.prototype.postMessage = () => {};
@@ -155,7 +153,7 @@ def test_a_reload_in_mid_check_needs_no_second_pick(url, visit, red):
     expect_outcome(page, RED)
 
 
-@in_an_export_too
+@in_a_file_too
 def test_a_browser_that_stores_nothing_still_checks_and_says_so(url, visit, red):
     blocked = "Object.defineProperty(window, 'sessionStorage', {get() { throw new Error() }})"
     page = visit(url, script=blocked)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from rosacea.modelfile import stored
 from rosacea.selfcheck import advice, languages, markup, page, wording
 from rosacea.selfcheck.branding import Branding
-from tests.browsing import in_an_export_too, scrolls_sideways
+from tests.browsing import in_a_file_too, scrolls_sideways
 from tests.selfcheck.using import RED, check, deadline, show, tick
 from tools.build import catalogues
 
@@ -71,7 +71,7 @@ def test_the_browser_chooses(locale, title, url, visit):
     expect(visit(url, locale=locale)).to_have_title(re.compile(title))
 
 
-@in_an_export_too
+@in_a_file_too
 def test_switching_midway_keeps_the_work_and_is_remembered(url, visit, red):
     shown = visit(url, {"width": 320, "height": 720}, locale="es-MX")
     expect(shown.locator("footer")).to_contain_text(languages.language("es").words.TRANSLATED)

@@ -5,13 +5,14 @@ import pytest
 from playwright.sync_api import expect
 
 import rosacea
-from rosacea.core.paths import EXAMPLES, ROOT
+from rosacea.core.paths import ROOT
 from rosacea.datasets.dataset import Dataset
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.selfcheck import wording
 from tests.hosting import Habits, static_host
 from tests.makers import saved
 from tests.selfcheck.using import (
+    CLEAR,
     RED,
     check,
     expect_outcome,
@@ -31,19 +32,16 @@ def rosacea_similarity(page):
     return similarities(page)[1]
 
 
-def test_it_is_small_and_makes_no_request(offline_page, visit, red):
+def test_it_is_small_and_makes_no_request(offline_page, on_device, red):
     assert offline_page.stat().st_size <= 7e6
-    page = visit(offline_page.as_uri(), offline=True)
-    give(page, saved(red))
-    expect(page.locator("[data-outcome]")).to_have_attribute("data-outcome", "resembles_rosacea")
-    assert [url for url in page.requests if not url.startswith(("data:", "blob:"))] == [
-        offline_page.as_uri()
-    ]
+    check(on_device, red, RED)
+    asked = [url for url in on_device.requests if not url.startswith(("data:", "blob:"))]
+    assert asked == [offline_page.as_uri()]
 
 
-def test_on_a_static_host_its_policy_forbids_requests(offline_page, visit, red):
-    with static_host(offline_page.parent, habits := Habits()) as address:
-        page = visit(f"{address}/{offline_page.name}")
+def test_on_a_static_host_its_policy_forbids_requests(stand_in_page, visit, red):
+    with static_host(stand_in_page.parent, habits := Habits()) as address:
+        page = visit(f"{address}/{stand_in_page.name}")
         give(page, saved(red))
         expect(page.locator("[data-outcome]")).to_have_attribute(
             "data-outcome", "resembles_rosacea"
@@ -52,25 +50,26 @@ def test_on_a_static_host_its_policy_forbids_requests(offline_page, visit, red):
             Object.assign(new Image(), {src: location}).decode()])
             .then(all => all.map(each => each.status))"""
         assert page.evaluate(attempts) == ["rejected"] * 3
-    assert habits.asked == [(f"/{offline_page.name}", 0)]
+    assert habits.asked == [(f"/{stand_in_page.name}", 0)]
 
 
-def test_a_format_that_the_browser_lacks_gets_advice(offline_page, visit, red):
-    page = visit(offline_page.as_uri())
-    give(page, saved(red, "HEIF"), "photo.heic")
-    expect(page.locator("[data-outcome]")).to_contain_text(wording.BROWSER_CANNOT_READ[1])
+def test_a_format_that_the_browser_lacks_gets_advice(on_device, red):
+    give(on_device, saved(red, "HEIF"), "photo.heic")
+    expect(outcome(on_device)).to_contain_text(wording.BROWSER_CANNOT_READ[1])
 
 
-def test_a_retrained_model_gives_its_own_numbers_and_its_name_stays_text(command, visit, tmp_path):
-    model = rosacea.train(Dataset("</pre><img src=x>", demo().cases, synthetic=True))
+def test_a_retrained_model_keeps_its_threshold_and_its_name_stays_text(command, visit, tmp_path):
+    model = rosacea.train(Dataset("</pre><img src=x>", demo().cases, synthetic=True), threshold=1.5)
     model.save(tmp_path / "m.onnx")
     assert command("export", tmp_path / "m.html", "--model", tmp_path / "m.onnx")[0] == 0
     page = visit((tmp_path / "m.html").as_uri())
-    give(page, (EXAMPLES / "red.jpg").read_bytes())
+    give(page, photo := demo().by_name["rosacea/light01-marked.jpg"].photo)
     shown = rosacea_similarity(page)
-    assert shown == pytest.approx(model.check(EXAMPLES / "red.jpg").similarity.rosacea, abs=1e-3)
+    assert 0.1 < shown == pytest.approx(model.check(photo).similarity.rosacea, abs=1e-3)
     expect(page.locator("#result").get_by_text(wording.SYNTHETIC)).to_be_visible()
-    assert wording.SYNTHETIC in summary(page)
+    expect_outcome(page, CLEAR)
+    sheet = summary(page)
+    assert (wording.SYNTHETIC in sheet, "It flags a score above +1.5" in sheet) == (True, True)
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 
@@ -98,28 +97,31 @@ def test_a_model_of_format_1_still_becomes_a_page_with_its_own_answer(command, v
 
 
 @pytest.mark.parametrize("cut", [False, True])
-def test_it_works_while_it_arrives_and_owns_up_to_a_cut(cut, offline_page, visit, red):
+def test_it_works_while_it_arrives_and_owns_up_to_a_cut(cut, stand_in_page, visit, red):
     page = visit("about:blank")
+    page.clock.install()
     habits = Habits(breaks={".html": ["stall, then drop" if cut else "stall"]})
-    with static_host(offline_page.parent, habits) as address:
-        page.goto(f"{address}/{offline_page.name}", wait_until="commit")
+    with static_host(stand_in_page.parent, habits) as address:
+        page.goto(f"{address}/{stand_in_page.name}", wait_until="commit")
         tick(page, "eye_pain")
         assert rules(page) == ["eye_pain"]
         show(page, "check")
         expect(page.locator(".arriving progress")).to_be_in_viewport()
         give(page, saved(red))
         bar = page.locator("[data-status=loading] progress")
-        expect(bar).to_have_attribute("value", re.compile(r"^0\.[23]"))
+        expect(bar).to_have_attribute("value", re.compile(r"^0\.(0[1-9]|[12])"))
         habits.go.set()
         if cut:
+            page.wait_for_timeout(300)
+            page.clock.fast_forward(11_000)
             press(page, wording.RELOAD)
             press(page, wording.RETRY)
         expect_outcome(page, RED)
         assert rules(page) == ["eye_pain", "photo"]
 
 
-def test_a_cut_copy_says_so_before_any_photo_is_chosen(offline_page, visit, tmp_path):
-    (cut := tmp_path / "cut.html").write_bytes(offline_page.read_bytes()[:-5000])
+def test_a_cut_copy_says_so_before_any_photo_is_chosen(stand_in_page, visit, tmp_path):
+    (cut := tmp_path / "cut.html").write_bytes(stand_in_page.read_bytes()[:-5000])
     expect(visit(cut.as_uri()).get_by_text(wording.TROUBLES["cut_short"][0])).to_be_in_viewport()
 
 
@@ -149,11 +151,3 @@ def test_a_runtime_short_of_memory_says_so_and_can_be_retried(offline_page, visi
     show(page, "result")
     press(page, wording.RETRY)
     expect_outcome(page, RED)
-
-
-def test_a_saved_threshold_is_obeyed_and_told(command, visit, tmp_path, red):
-    rosacea.with_threshold(None, threshold=0.75).save(tmp_path / "m.onnx")
-    assert command("export", tmp_path / "m.html", "--model", tmp_path / "m.onnx")[0] == 0
-    page = visit((tmp_path / "m.html").as_uri())
-    check(page, red, "resembles_normal")
-    assert "It flags a score above +0.75" in summary(page)

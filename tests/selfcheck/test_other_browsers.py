@@ -14,7 +14,6 @@ from selenium.webdriver.support.wait import WebDriverWait
 import rosacea
 from rosacea.photos import encoding
 from rosacea.selfcheck import advice, wording
-from tests.browsing import in_an_export_too
 from tests.makers import grainy, in_space, oriented, resized, saved
 from tests.needs import need
 from tests.selfcheck.noting import ENTRIES
@@ -55,7 +54,7 @@ def driver(request):
     yield from request.param()
 
 
-@in_an_export_too
+@pytest.mark.parametrize("url", ["app", "offline_page"], indirect=True)
 def test_a_whole_visit(driver, url, red, tmp_path):
     def find(selector):
         return WebDriverWait(driver, 120, 0.1, [StaleElementReferenceException]).until(

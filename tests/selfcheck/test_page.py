@@ -11,7 +11,7 @@ from rosacea import Reason
 from rosacea.datasets.synthetic import changes, paint
 from rosacea.photos import encoding, opening
 from rosacea.selfcheck import advice, diary, questions, wording
-from tests.browsing import in_an_export_too
+from tests.browsing import in_a_file_too
 from tests.makers import in_scene, in_space, oriented, resized, saved
 from tests.selfcheck.using import (
     CLEAR,
@@ -42,9 +42,8 @@ def with_spots(face, strength):
     return paint.redden(face, paint.onto(strength * paint.acne_pattern(0), landmarks, face.shape))
 
 
-@in_an_export_too
-def test_a_phone_photo_gets_the_command_lines_numbers(url, visit, red):
-    page = visit(url)
+def test_a_phone_photo_gets_the_command_lines_numbers(judging, red):
+    page = judging
     expect(page.get_by_text(wording.UPLOAD)).to_be_in_viewport(ratio=1)
     expect(outcome(page)).to_have_count(0)
     stored, profile = in_space(resized(red, 3000), "Display P3")
@@ -126,9 +125,8 @@ def test_answers_alone_give_advice(url, visit):
     assert rules(page) == ["steroid", "lasting", "constant"]
 
 
-@in_an_export_too
-def test_a_refusal_gives_its_reason_and_no_reassurance(url, visit, red):
-    page = visit(url)
+def test_a_refusal_gives_its_reason_and_no_reassurance(judging, red):
+    page = judging
     check(page, changes.saturated(0)(red), "unusable")
     expect(outcome(page)).to_contain_text(wording.REASONS[Reason.NO_COLOUR][0])
     expect(outcome(page)).to_contain_text("says nothing about your skin")
@@ -140,20 +138,18 @@ def test_a_refusal_gives_its_reason_and_no_reassurance(url, visit, red):
     expect(deadline(page)).to_have_text(advice.TODAY)
 
 
-@in_an_export_too
-def test_an_oversize_file_takes_the_old_results_place_with_a_sentence(url, visit, red, tmp_path):
+def test_an_oversize_file_takes_the_old_results_place_with_a_sentence(judging, red, tmp_path):
     with (large := tmp_path / "large.jpg").open("wb") as stream:
         stream.truncate(opening.MAX_BYTES + 1)
-    page = visit(url)
+    page = judging
     check(page, red, RED)
     page.set_input_files("#photo", large)
     expect(outcome(page)).to_contain_text("The file is over 80 MB.")
     expect(page.locator(".alike")).to_have_count(0)
 
 
-@in_an_export_too
-def test_even_redness_tells_one_story(url, visit, evenly_red):
-    page = visit(url)
+def test_even_redness_tells_one_story(judging, evenly_red):
+    page = judging
     check(page, evenly_red, "unclear")
     why = wording.REASONS[Reason.EVEN_REDNESS][0]
     expect(outcome(page)).to_contain_text(why)
@@ -162,9 +158,8 @@ def test_even_redness_tells_one_story(url, visit, evenly_red):
     assert why in summary(page)
 
 
-@in_an_export_too
-def test_a_face_nearest_to_another_rash_is_told_so_and_who_can_help(url, visit, clear):
-    page = visit(url)
+def test_a_face_nearest_to_another_rash_is_told_so_and_who_can_help(judging, clear):
+    page = judging
     check(page, with_spots(clear, 0.6), "unclear")
     expect(outcome(page).locator("h1")).to_have_text(wording.RASH)
     expect(closest(page)).to_contain_text(wording.ILLUSTRATION)
@@ -206,9 +201,8 @@ def test_urgent_advice_comes_into_view_at_its_box(name, hosted, visit):
     expect(box(page, name)).to_be_focused()
 
 
-@in_an_export_too
-def test_an_example_is_marked_and_feeds_no_advice(url, visit):
-    page = visit(url)
+def test_an_example_is_marked_and_feeds_no_advice(judging):
+    page = judging
     press(page, wording.TRY_EXAMPLE)
     expect_outcome(page, RED)
     expect(page.get_by_text(wording.IS_EXAMPLE)).to_be_in_viewport()
@@ -231,16 +225,16 @@ def test_an_example_that_arrives_late_moves_nothing(hosted, visit):
     assert page.evaluate("[location.hash, scrollY]") == ["#tried", place]
 
 
-@in_an_export_too
-def test_a_small_face_in_a_large_photo_is_judged(url, visit, red):
-    page, content = visit(url), saved(in_scene(red, 115, (4000, 3000))[0], "BMP")
+def test_a_small_face_in_a_large_photo_is_judged(judging, red):
+    page = judging
+    content = saved(in_scene(red, 115, (4000, 3000))[0], "BMP")
     give(page, content)
     expect_outcome(page, RED)
     expected = list(rosacea.check(content).similarities.values())
     assert similarities(page) == pytest.approx(expected, abs=0.015)
 
 
-@in_an_export_too
+@in_a_file_too
 def test_learn_shows_each_sign_on_three_tones_of_skin(url, visit):
     page = visit(f"{url}#learn")
     tiles = page.locator(".gallery .sign")

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from rosacea import RosaceaError
 from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.selfcheck import branding, colours, diary, logos, wording
-from tests import serving
+from tests.browsing import stand_in_runtime
 from tests.hosting import static_host
 from tests.makers import noise, saved, write_files
 from tests.selfcheck.noting import choose
@@ -46,6 +46,13 @@ def config(folder, text, encoding="utf-8"):
     return folder / "host.toml"
 
 
+@pytest.fixture
+def quick_exports():
+    with stand_in_runtime():
+        yield
+
+
+@pytest.mark.usefixtures("quick_exports")
 def test_it_installs_opens_offline_and_updates_without_touching_the_diary(
     command, visit, tmp_path, red
 ):
@@ -61,7 +68,7 @@ def test_it_installs_opens_offline_and_updates_without_touching_the_diary(
 
         old_parts = set(site.glob("*model*"))
         model, host = (
-            ROOT / "tests/fixtures/format-2-screening.onnx",
+            ROOT / "tests/fixtures/format-3-screening.onnx",
             config(tmp_path, 'name = "New"'),
         )
         assert command("export", site, "--config", host, "--model", model)[0] == 0
@@ -90,15 +97,11 @@ def test_someone_elses_page_is_not_written_over(command, tmp_path):
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"mine"]
 
 
-@pytest.mark.parametrize("where", ["app", "export"])
-def test_the_documented_config_shows_as_text(where, command, visit, axe, tmp_path):
+@pytest.mark.usefixtures("quick_exports")
+def test_the_documented_config_shows_as_text(command, visit, axe, tmp_path):
     host = config(tmp_path, every_setting().replace("Skin Friends", HOSTILE))
-    if where == "export":
-        assert command("export", tmp_path / "a.html", "--config", host)[0] == 0
-        page = visit((tmp_path / "a.html").as_uri())
-    else:
-        with serving.serving(serving.LOCAL, tmp_path, "--config", str(host)) as server:
-            page = visit(server.url)
+    assert command("export", tmp_path / "a.html", "--config", host)[0] == 0
+    page = visit((tmp_path / "a.html").as_uri())
     expect(page.locator(".brand")).to_have_text(HOSTILE)
     expect(page.locator(".main").first).to_have_css("background-color", "rgb(91, 42, 134)")
     expect(page.locator(".main").first).to_have_css("border-radius", "7px")

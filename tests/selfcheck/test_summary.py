@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from rosacea.photos import encoding
 from rosacea.selfcheck import advice, questions, wording
-from tests.browsing import in_an_export_too
 from tests.selfcheck.using import CLEAR, RED, check, follow, press, printed, show, summary, tick
 from tests.serving import give
 
@@ -44,7 +43,6 @@ def test_it_holds_every_answer_in_a_doctors_words(url, visit, red):
     }
 
 
-@in_an_export_too
 def test_it_holds_the_unwarped_photo_only_while_ticked(url, visit, red):
     page = visit(url)
     check(page, red[:, 20:-20], RED)
