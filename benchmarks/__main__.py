@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import adapting, checking, load, pages, public, researcher, training
+from benchmarks import adapting, checking, load, pages, public, researcher, results, training
 from benchmarks.harness import Bench
 
 PARTS = {
@@ -38,5 +38,5 @@ with tempfile.TemporaryDirectory() as scratch:
     data = args.data.resolve()
     bench = Bench(data, args.reference or data.parent / "reference_baseline.py", Path(scratch))
     for name in args.only:
-        print(f"\n## {name}", flush=True)
-        PARTS[name](bench)
+        with results.section(name, str(PARTS[name].__doc__)):
+            PARTS[name](bench)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.harness import Bench, say
+from benchmarks.harness import Bench
+from benchmarks.results import say
 from rosacea import Workspace
 from rosacea.core.paths import ROOT
 from rosacea.core.results import NORMAL, ROSACEA, Outcome
@@ -22,6 +23,7 @@ COLUMNS = ("the clinic's rosacea", "its normal faces", "everyday photos")
 
 
 def adapting(bench: Bench) -> None:
+    """The share flagged after adding 36 photos, with the middle 95% of 20 draws."""
     sets, workspace = data.read(bench.data), Workspace()
     clinics = {
         "paper/test": sets["paper/test/normal"] + sets["paper/test/rosacea"],

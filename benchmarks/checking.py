@@ -9,14 +9,15 @@ import pillow_heif
 from PIL import Image
 
 import rosacea
-from benchmarks.harness import Bench, command, median, saved, say
+from benchmarks.harness import Bench, command, median, saved
+from benchmarks.results import say
 from rosacea.core.paths import EXAMPLES
 from rosacea.modelfile import stored
 from rosacea.photos import align, decoding
 
 
 def photos(bench: Bench) -> None:
-    """On one thread."""
+    """One photo on one thread. Each is a real selfie, enlarged, with noise added."""
     pillow_heif.options.DECODE_THREADS = 1
     small = [saved(bench.selfie(1, number)) for number in range(13)]
     ours = statistics.median(median(partial(_judge, each)) for each in small)
@@ -73,6 +74,7 @@ def photos(bench: Bench) -> None:
 
 
 def commands(bench: Bench) -> None:
+    """`check` and `export`, each in a new process."""
     say(
         "check, one photo, cold",
         f"{median(lambda: command('check', EXAMPLES / 'red.jpg'), 5):.2f} s",

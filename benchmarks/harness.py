@@ -16,6 +16,7 @@ import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps
 
+from benchmarks.results import say
 from rosacea import Workspace
 from rosacea.datasets.synthetic import changes
 from rosacea.photos import decoding, encoding
@@ -72,10 +73,6 @@ def saved(image: Image.Image, kind: str = "JPEG", **options: Any) -> bytes:
     stream = io.BytesIO()
     image.save(stream, kind, **{"quality": 92, **options})
     return stream.getvalue()
-
-
-def say(what: str, figure: str) -> None:
-    print(f"{what:<58} {figure}", flush=True)
 
 
 def once(work: Callable[[], object]) -> float:

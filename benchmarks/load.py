@@ -15,7 +15,8 @@ import requests
 from PIL import Image
 
 import rosacea
-from benchmarks.harness import Bench, peak_memory, saved, say
+from benchmarks.harness import Bench, peak_memory, saved
+from benchmarks.results import say
 from tests import serving
 
 VISITORS = 50
@@ -30,6 +31,7 @@ def visit(url: str, content: bytes, pictures: str = "face,region_map") -> float 
 
 
 def load(bench: Bench) -> None:
+    """A hosted demo on loopback. Each visitor fetches the page and posts a photo."""
     selfies = [saved(bench.selfie(12.2, n % 13), quality=92 - n // 13) for n in range(VISITORS)]
     with (
         serving.serving(serving.HOSTED, bench.scratch) as server,

@@ -2,10 +2,13 @@
 
 import statistics
 from collections.abc import Callable
+from functools import partial
 
+import requests
 from playwright.sync_api import Browser, Page
 
-from benchmarks.harness import Bench, command, saved, say
+from benchmarks.harness import Bench, command, median, saved
+from benchmarks.results import say
 from tests import serving
 
 # Resolves with the milliseconds from the next input event until a condition holds.
@@ -20,6 +23,7 @@ _ARM = """event => { window.timed = new Promise((done, fail) => {
 
 
 def pages(bench: Bench) -> None:
+    """The self-check in Chromium on loopback, which shares the cores with the server."""
     for megapixels in (1, 12.2):
         (bench.scratch / f"{megapixels:.0f}.jpg").write_bytes(saved(bench.selfie(megapixels)))
     command("export", bench.scratch / "page.html")
@@ -34,6 +38,10 @@ def pages(bench: Bench) -> None:
 
         with serving.serving(serving.LOCAL, bench.scratch) as server:
             server.settle()
+            for size in (1, 12):
+                content = (bench.scratch / f"{size}.jpg").read_bytes()
+                seconds = median(partial(requests.post, f"{server.url}/api/check", content))
+                say(f"POST api/check, {size} MP", f"{seconds * 1e3:.0f} ms")
             page.goto(server.url)
             _self_check(bench, page, "app")
             for link, megabits in (("loopback", 0), ("9 Mbit/s", 9), ("1.6 Mbit/s", 1.6)):

@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Browser
 
-from benchmarks.harness import Bench, command, once, saved, say
+from benchmarks.harness import Bench, command, once, saved
 from benchmarks.pages import first_visit, throttle, timed
+from benchmarks.results import say
 from rosacea.evaluation.metrics import proportion
 from rosacea.photos import encoding
 from rosacea.selfcheck import diary
@@ -22,6 +23,7 @@ DIARIES = 500
 
 
 def site(bench: Bench) -> None:
+    """The exported site, from a host that does not compress, and diaries with a photo a day."""
     seconds, _, _ = command("export", f"{bench.scratch}/site/")
     say("export a site, cold", f"{seconds:.1f} s")
     (photo := bench.scratch / "12.jpg").write_bytes(saved(bench.selfie(12.2)))
@@ -103,6 +105,7 @@ def _diary(bench: Bench, browser: Browser, url: str, days: int) -> None:
 
 
 def triggers(bench: Bench) -> None:
+    """The diary's findings on simulated diaries, 500 of each kind, with 95% intervals."""
     program = ["node", str(Path(__file__).with_name("triggers.js")), str(DIARIES), "15"]
     rows = subprocess.check_output(program, env=os.environ | {"PYTHON": sys.executable})
     for name, count, total in map(json.loads, rows.splitlines()):

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from benchmarks.harness import Bench, once, saved, say
+from benchmarks.harness import Bench, once, saved
 from benchmarks.pages import timed
+from benchmarks.results import say
 from tests import serving
 
 TILES = "[...document.querySelectorAll('.gallery .tile')]"
@@ -17,6 +18,7 @@ CASE = "document.querySelector('.case h3')?.textContent"
 
 
 def researcher(bench: Bench) -> None:
+    """The researcher's pages. Each is the median of a few presses, 0.7 s apart."""
     with _trained_on(bench, bench.data / "paper", "the paper's 1,100 photos") as page:
         retrain = page.get_by_role("button", name="Retrain").click
         _median("retrain", [timed(page, "click", _run_shown(n), retrain) for n in range(3, 8)])
@@ -28,6 +30,7 @@ def researcher(bench: Bench) -> None:
 
 
 def browsing(bench: Bench) -> None:
+    """The page Photos on large sets. The next page and case are drawn between presses."""
     bench.strangers(many := bench.scratch / "many", range(10_000))
     for number in range(120):
         file = bench.scratch / "large" / ("normal", "rosacea")[number % 2] / f"{number}.jpg"

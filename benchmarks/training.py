@@ -9,20 +9,39 @@ from functools import partial
 import numpy as np
 
 import rosacea
-from benchmarks.harness import Bench, command, median, once, say
+from benchmarks.harness import Bench, command, median, once
+from benchmarks.results import say
 from rosacea import Workspace
 from rosacea.datasets.dataset import Edit
 from rosacea.evaluation.study import Study, run
 from rosacea.methods.catalogue import method
 
+KNN = """
+import pathlib, sys, numpy, PIL.Image
+from sklearn import neighbors, pipeline, preprocessing
+def read(split):
+    files = sorted(pathlib.Path(sys.argv[1], split).glob("*/*"))
+    pixels = [numpy.ravel(PIL.Image.open(file).convert("RGB")) for file in files]
+    return numpy.array(pixels, numpy.float32), [file.parent.name for file in files]
+steps = preprocessing.StandardScaler(copy=False), neighbors.KNeighborsClassifier(5)
+print(pipeline.make_pipeline(*steps).fit(*read("train")).score(*read("test")))
+"""
+
 
 def paper(bench: Bench) -> None:
+    """The pixel methods, on the paper's 1,100 photos."""
     folder, reference = bench.data / "paper", bench.reference
     seconds, memory, _ = command("evaluate", folder, "--method", "paper", "--json")
     faster, smaller = reference["total_s"] / seconds, reference["peak_mb"] / memory
     ratios = f"{faster:.1f}x faster, 1/{smaller:.1f} of the memory"
     say("evaluate --method paper, cold", f"{seconds:.1f} s, {memory:.0f} MB: {ratios}")
     _retraining(bench, "paper", reference["train_s"])
+    ours, theirs = (
+        command("evaluate", folder, "--method", "knn-l2"),
+        command("-c", KNN, folder, module=False),
+    )
+    say("evaluate --method knn-l2, cold", "{:.1f} s, {:.0f} MB".format(*ours))
+    say("  the same in scikit-learn", "{:.1f} s, {:.0f} MB".format(*theirs))
     for name, *options in (
         ("compare",),
         ("audit", "--method", "paper"),
@@ -32,6 +51,7 @@ def paper(bench: Bench) -> None:
 
 
 def screening(bench: Bench) -> None:
+    """The screening method, on the paper's 1,100 photos."""
     folder = bench.data / "paper"
     _retraining(bench, "screening")
     for name, *options in (("evaluate", "--method", "screening"), ("audit",), ("health",)):
@@ -40,7 +60,7 @@ def screening(bench: Bench) -> None:
 
 
 def study(bench: Bench) -> None:
-    """Through the API, once the features are measured."""
+    """Through the API, once the paper's photos are measured; then two commands."""
     workspace = Workspace()
     data = rosacea.load_data(bench.data / "paper", workspace=workspace)
     measuring = once(partial(rosacea.features, data, workspace=workspace))
@@ -110,7 +130,7 @@ def _report(what: str, *arguments: object) -> None:
 
 
 def copies(bench: Bench) -> None:
-    """`health` on ever more strangers."""
+    """`health` on ever more strangers, who are blends of everyday faces."""
     folder, made = bench.scratch / "strangers", 0
     for count in (1_000, 10_000, 100_000):
         bench.strangers(folder, range(made, made := count))
