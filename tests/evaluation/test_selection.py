@@ -6,6 +6,7 @@ import lzma
 import re
 from dataclasses import replace
 
+import onnx
 import pytest
 
 import rosacea
@@ -94,4 +95,7 @@ def test_a_public_page_carries_no_digest():
     content = lzma.decompress(base64.b64decode(packed))
     assert len(set(model.card.trained_on) - set(model.card.taught_on)) == 132
     assert not any(d in page or d.encode() in content for d in model.card.trained_on[::20])
-    assert b"similarity" in content
+    [band] = (
+        each for each in onnx.load_model_from_string(content).graph.initializer if each.name == "band"
+    )
+    assert onnx.numpy_helper.to_array(band) == pytest.approx(model.card.band)
