@@ -1,4 +1,4 @@
-"""The app behind the proxy of docs/hosting.md, and in the frame that it gives."""
+"""The app behind the proxy of docs/hosting.md, and on hosts that pass on less."""
 
 import re
 import shutil
@@ -8,12 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 import rosacea
-from rosacea.core.paths import APP, EXAMPLES, ROOT
+from rosacea.core.paths import APP, ROOT
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.selfcheck import wording
 from tests import serving
 from tests.app.researching import go, upload, upload_zip
-from tests.hosting import static_host
 from tests.makers import grainy, resized, saved, write_files, zipped
 from tests.needs import need
 from tests.selfcheck.using import CLEAR, RED, expect_outcome, follow, press, show
@@ -80,18 +79,6 @@ def test_it_works_under_streamlits_own_base_path(visit, tmp_path, red):
         page.goto(f"{server.url}/skin/data")
         upload(page, "Choose a ZIP file", b"no zip", "mine.zip")
         expect(page.get_by_role("alert")).to_contain_text("is not a ZIP file", timeout=60_000)
-
-
-def test_it_works_in_another_sites_frame(hosted, visit, tmp_path):
-    frame = re.sub('src=".*?"', f'src="{hosted.url}"', documented("html"))
-    (tmp_path / "index.html").write_text(frame)
-    with static_host(tmp_path) as site:
-        inside = visit(site.replace("127.0.0.1", "localhost")).frame_locator("iframe")
-        inside.locator("#photo").set_input_files(EXAMPLES / "red.jpg")
-        expect_outcome(inside, RED)
-        follow(inside, wording.NEW_PHOTO)
-        press(inside, wording.CAMERA)
-        expect(inside.get_by_role("button", name=wording.SHOOT)).to_be_visible()
 
 
 def test_the_default_page_works_where_only_streamlit_is_reached(visit, tmp_path, red):

@@ -96,6 +96,8 @@ def test_a_public_page_carries_no_digest():
     assert len(set(model.card.trained_on) - set(model.card.taught_on)) == 132
     assert not any(d in page or d.encode() in content for d in model.card.trained_on[::20])
     [band] = (
-        each for each in onnx.load_model_from_string(content).graph.initializer if each.name == "band"
+        each
+        for each in onnx.load_model_from_string(content).graph.initializer
+        if each.name == "band"
     )
     assert onnx.numpy_helper.to_array(band) == pytest.approx(model.card.band)

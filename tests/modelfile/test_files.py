@@ -87,6 +87,18 @@ def test_a_file_of_each_released_format_opens_whole(name):
     assert model.to_onnx() == (FIXTURES / name).read_bytes()
 
 
+def test_the_readmes_figures_are_the_cards():
+    def rows(file):
+        lines = re.findall(r"(?m)^\| ((?:rosacea|ordinary|acne).*) \|$", file.read_text("utf-8"))
+        return [line.split(" | ") for line in lines]
+
+    card = {name: cells for name, *cells in rows(ROOT / "models/MODEL_CARD.md")}
+    assert len(shown := rows(ROOT / "README.md")) == 4
+    for name, *cells in shown:
+        judged, flagged, rash, cleared = (cell.split(" = ") for cell in card[name])
+        assert cells == [judged[0], flagged[1], rash[0], cleared[0]]
+
+
 def test_every_format_has_a_fixture():
     assert all(any(FIXTURES.glob(f"format-{n + 1}-*.onnx")) for n in range(sealing.FORMAT_VERSION))
 

@@ -213,6 +213,7 @@ def test_the_snippet_gives_the_page_its_height_and_the_camera_the_screen(hosted,
         assert height > 600
         follow(inside, wording.NEW_PHOTO)
         press(inside, wording.CAMERA)
+        expect(inside.get_by_role("button", name=wording.SHOOT)).to_be_visible()
         expect(page.locator("iframe")).to_have_css("height", "720px")
         expect(page.locator("iframe")).to_be_in_viewport(ratio=0.99)
         press(inside, wording.CLOSE)
