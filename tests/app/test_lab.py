@@ -100,6 +100,14 @@ def test_test_is_opened_on_purpose_and_later_runs_say_so(lab):
     )
 
 
+def test_an_edit_is_blind_only_until_any_result_is_shown(lab):
+    lab_data = lab.sets["mine.zip"]
+    edit(lab_data, lab_data.data.cases[0], None)
+    train(lab)
+    edit(lab_data, lab_data.data.cases[1], None)
+    assert [each.blind for each in lab_data.valid_edits()] == [True, False]
+
+
 def test_no_run_is_dropped_to_make_room(lab, monkeypatch):
     monkeypatch.setattr(state, "HOSTED", replace(limits.HOSTED, runs=9))
     changes = [train(lab) for _ in range(10)]

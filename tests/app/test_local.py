@@ -6,6 +6,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from rosacea.app import launch
 from rosacea.datasets.synthetic.demo import demo
 from rosacea.selfcheck import wording
 from tests import serving
@@ -37,6 +38,23 @@ def test_the_page_has_the_config_and_says_where_the_photo_stays(local, visit):
     page = visit(local.url)
     expect(page.locator(".brand")).to_have_text("Skin Friends")
     expect(page.get_by_text(wording.PRIVACY["local"])).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("headers", "expected"),
+    [
+        ({"Host": "localhost:8501"}, True),
+        ({"Host": "[::1]:8501", "Origin": "http://127.0.0.1:8501"}, True),
+        ({"Host": "example.org"}, False),
+        ({"Host": "example.org", "Origin": "http://localhost"}, False),
+        ({"Host": "localhost", "Origin": "https://example.org"}, False),
+        ({"Host": "localhost", "Forwarded": "for=192.0.2.1"}, False),
+    ],
+)
+def test_a_visitor_is_local_only_under_this_computers_own_name(headers, expected, monkeypatch):
+    assert not launch.is_local(headers)
+    monkeypatch.setenv(launch.VARIABLE, '{"on_loopback": true}')
+    assert launch.is_local(headers) is expected
 
 
 def offered(page):

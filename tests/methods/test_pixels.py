@@ -91,6 +91,7 @@ def test_baselines_match_scikit_learn(count, size, name, settings, steps):
     expected = (2 * make_pipeline(*steps).fit(x, labels).predict(tests)).tolist()
     assert [r.outcome for r in rosacea.evaluate(model, data).results] == expected
     assert [model.check(case.photo).outcome for case in data.split("test")] == expected
+    assert [model.judge([c], Workspace())[0].outcome for c in data.split("test")] == expected
 
 
 def test_class_pca_matches_a_direct_svd():
