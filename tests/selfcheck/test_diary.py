@@ -32,7 +32,9 @@ from tests.selfcheck.using import (
     portrait,
     press,
     printed,
+    rules,
     show,
+    summary,
 )
 
 
@@ -62,6 +64,18 @@ def test_every_tap_is_stored_at_once_can_be_undone_and_is_never_sent(url, visit,
     assert [day[field] for field in ("date", "skin", "symptoms", "triggers", "note")] == [
         *("2026-02-12", 2, ["bumps", "eye_pain"], ["sun"], "<b>Hot")
     ]
+
+
+def test_eye_pain_in_the_diary_reaches_the_checks_advice_and_summary(hosted, visit):
+    page = turned_on(visit, hosted.url)
+    choose(page, "Eye pain")
+    page.reload()
+    expect(chip(page, "Eye pain")).to_be_checked()
+    assert rules(page) == ["eye_pain"]
+    assert 'data-sign="eye_pain"' in summary(page)
+    follow(page, "Diary")
+    chip(page, "Eye pain").uncheck()
+    assert rules(page) == ["nothing"]
 
 
 def set_clock(page, time):

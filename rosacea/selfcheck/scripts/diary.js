@@ -1,7 +1,7 @@
 // The diary: what each tap does to it, and drawing it afresh.
 import * as camera from "camera";
 import { isDay, spoken, today } from "days";
-import { inOrder, isNoted } from "diary_counts";
+import { advice, inOrder, isNoted, notedDays } from "diary_counts";
 import { reminder, table } from "diary_exports";
 import { compared, dayOf, ghostOf, ofDiary, photoDays, triggers } from "diary_facts";
 import { attempt, reply, restore, saveBackup, say } from "diary_keeping";
@@ -50,6 +50,8 @@ function render() {
   Object.assign(page, { can_undo: state.canUndo(), saved: state.isSaved() && state.canUndo() });
   const more = [...Object.keys(page).filter((name) => page[name]), `view:${view}`, `trouble:${trouble}`];
   draw($("diary-view"), new Set([...facts, ...more]), values);
+  const advised = diary ? advice(notedDays(diary, today()), [], today()) : [];
+  selfcheck.hearDiary(advised.filter((name) => settings.today.includes(name)));
 }
 
 // Hears of each view before it is shown, and gives the name of the one to show.

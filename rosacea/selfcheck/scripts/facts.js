@@ -36,14 +36,16 @@ export function ofPhoto(photo) {
 }
 
 // The facts of the photo and the answers together, with the advice that follows from them.
-export function ofVisit({ photo, earlier, answers, passed }) {
+// `noted` are answers that the diary gives.
+export function ofVisit({ photo, earlier, answers, passed }, noted) {
   const shown = ofPhoto(photo);
   const told = Object.entries(answers).filter(([name]) => name !== "with_photo");
   const given = told.flatMap(([name, value]) =>
     typeof value === "string" && name !== "tried_other" ? [name, `${name}:${value}`] : [name],
   );
+  given.push(...noted);
   const rules = advise(new Set([...shown.facts, ...given]));
-  const groups = Object.keys(settings.groups).filter((group) => settings.groups[group].some((name) => answers[name]));
+  const groups = Object.keys(settings.groups).filter((group) => settings.groups[group].some((name) => given.includes(name)));
   const facts = [
     ...shown.facts,
     ...given,

@@ -22,13 +22,15 @@ let screen = {};
 let removed;
 // From leaving the page until `resume`. A cached page turns visible before it can catch up.
 let away = false;
+// What is urgent in the diary, which the next step and the summary must not contradict.
+let noted = [];
 // Facts about the page itself, which a reload forgets.
 const pageFacts = new Set([sheets.canShare && "can_share", visit.picking && "pick_lost"]);
 if (visit.picking) views.rename("check");
 visit.picking = false;
 
 export function render() {
-  const { facts, values } = ofVisit(visit);
+  const { facts, values } = ofVisit(visit, noted);
   const place = [`view:${screen.name}`, screen.step && "step", `step:${screen.step}`];
   const all = new Set([...facts, ...pageFacts, ...place, removed && "can_undo", !keep() && "not_kept"]);
   draw($("self-check"), all, { ...values, arrived, today: day(Date.now()) });
@@ -40,6 +42,12 @@ export function render() {
     draw($("result"), new Set([...facts, "own", ...place]), values);
   }
   document.querySelector("[data-tab=check]").hash = visit.place;
+}
+
+export function hearDiary(urgent) {
+  if (String(urgent) === String(noted)) return;
+  noted = urgent;
+  render();
 }
 
 // Hears of each view before it is shown, and gives the name of the one to show.
