@@ -67,6 +67,7 @@ STILL_ON = "Leave “Stopped” empty while you still use it."
 GUESSED = "These dates were worked out from typed entries, and may be off."
 SINCE_DATE, WEEK = "Since {date}", "week {number}"
 BEFORE, SINCE, DURING = "Before", "Since", "While on it"
+TOO_EARLY = "Too early to compare. Note at least 7 days since it started."
 NO_TREATMENTS = "Add a treatment to see your flare days before it and since."
 COME_AND_GO = (
     "Flares also come and go by themselves, so this cannot show what a treatment did. "
@@ -149,6 +150,7 @@ NOTICES = {
     "has_photo": "Today has a photo already, so we kept that one. Take it out to use another.",
     "dates": "A treatment cannot stop before it starts. The date was not changed.",
     "has_trigger": "That trigger is in your list already.",
+    "has_treatment": "You are using that treatment already. You can change its dates in the list.",
     "reading": "Checking the backup…",
     "not_a_backup": "That file is not a diary backup, or it is damaged. Nothing was changed.",
     "too_large": "That file is over 500 MB, which is too large to restore. Nothing was changed.",
@@ -208,6 +210,8 @@ def rules() -> dict[str, Any]:
         "stretchDays": 56,
         # The days before a treatment that are set beside it.
         "beforeDays": 84,
+        # A treatment that goes on is compared once this many of its days are noted.
+        "fewestSince": 7,
         # The diary's facts for advice.py come from its last `days`, if it was used `within` days.
         "lately": {"days": 28, "within": 60, "flares": 8, "flareSpan": 14, "dryEyes": 7},
         "steroids": _STEROIDS,

@@ -168,6 +168,11 @@ def test_a_treatment_has_a_start_a_stop_and_its_flare_days(hosted, visit):
     page.locator("#new-treatment").get_by_label(diary.STARTED).fill("2026-02-01")
     press(page, diary.ADD)
     expect(page.locator("[data-rule=steroid]")).to_be_visible()
+    page.get_by_label(diary.TREATMENT_NAME).fill("hydrocortisone")
+    press(page, diary.ADD)
+    expect_notice(page, "has_treatment")
+    page.get_by_label(diary.TREATMENT_NAME).fill("New gel")
+    press(page, diary.ADD)
     stop = page.get_by_role("group", name="Hydrocortisone").get_by_label(diary.STOPPED)
     stop.fill("2026-01-05")
     stop.blur()
@@ -184,6 +189,9 @@ def test_a_treatment_has_a_start_a_stop_and_its_flare_days(hosted, visit):
     expect(card.locator(".rate b")).to_have_text(
         [rate(days, least) for least in (2, 1) for days in periods]
     )
+    new = page.locator(".treatment").filter(has_text="New gel")
+    expect(new).to_contain_text(diary.TOO_EARLY)
+    expect(new.locator(".rate")).to_have_count(0)
     expect(page.get_by_text(diary.COME_AND_GO)).to_be_visible()
     finding = page.locator(".finding").first
     expect(finding.locator("h3")).to_have_text("Flares came more often on days with “Sun”")

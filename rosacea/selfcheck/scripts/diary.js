@@ -1,7 +1,7 @@
 // The diary: what each tap does to it, and drawing it afresh.
 import * as camera from "camera";
 import { isDay, spoken, today } from "days";
-import { advice, inOrder, isNoted, notedDays } from "diary_counts";
+import { advice, inOrder, isNoted, isOn, notedDays } from "diary_counts";
 import { reminder, table } from "diary_exports";
 import { compared, dayOf, ghostOf, ofDiary, photoDays, triggers } from "diary_facts";
 import { attempt, reply, restore, saveBackup, say } from "diary_keeping";
@@ -258,18 +258,21 @@ function redate(control, id, left) {
   if (!left) state.change([["treatments", id, { ...fields, guessed: false }]], `${control.name} ${id}`);
 }
 
-const triggerNamed = (name) => triggers().find((each) => each.name.toLowerCase() === name.trim().toLowerCase());
-
+// Gives the name of a notice, if it is in the list already.
 function add(form) {
   const name = form.elements.name.value.trim();
   if (!name) return;
+  const start = form.elements.start?.value || today();
+  const isSame = (each) => each.name.toLowerCase() === name.toLowerCase();
+  form.reset();
   if (form.id === "new-treatment") {
-    state.change([["treatments", newId(), { name, start: form.elements.start.value || today(), stop: null }]]);
+    if ([...state.diary.treatments.values()].some((each) => isSame(each) && isOn(each, start))) return "has_treatment";
+    state.change([["treatments", newId(), { name, start, stop: null }]]);
   } else {
-    const known = triggerNamed(name);
+    const known = triggers().find(isSame);
+    if (known && !known.hidden) return "has_trigger";
     state.change([known ? ["triggers", known.id, { hidden: false }] : ["triggers", newId(), { name }]]);
   }
-  form.reset();
 }
 
 document.addEventListener("input", ({ target }) => {
@@ -287,9 +290,8 @@ document.addEventListener("focusout", ({ target }) => {
 });
 document.addEventListener("submit", (event) => {
   event.preventDefault();
-  const { id, elements } = event.target;
-  if (id === "new-trigger" && triggerNamed(elements.name.value)?.hidden === false) say("notice:has_trigger");
-  add(event.target);
+  const notice = add(event.target);
+  if (notice) say(`notice:${notice}`);
 });
 document.addEventListener("change", async ({ target }) => {
   const nameOf = (id) => triggers().find((each) => each.id === id).name;

@@ -67,6 +67,7 @@ function treatment(each, days) {
   return item(
     { id, name, start, stop, steroid, ...dates, ...values },
     stop && "stopped",
+    !stop && values["since-total"] < rules.fewestSince && "early",
     steroid && "steroid",
     each.guessed && "guessed",
     ...facts,
