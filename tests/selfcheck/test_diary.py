@@ -227,8 +227,11 @@ def test_photos_are_compared_and_lined_up_by_dragging(hosted, visit, red):
         open_day(page, day)
         add_photo(page, red)
     follow(page, "Photos")
-    page.locator(".album [data-id='2026-02-10']").click()
-    expect(page.locator(".two [data-slot=date]")).to_have_text(["Feb 10, 2026", "Feb 11, 2026"])
+    for tapped, shown in ((10, (9, 10)), (10, (9, 10)), (11, (10, 11))):
+        page.locator(f".album [data-id='2026-02-{tapped}']").click()
+        expect(page.locator(".two [data-slot=date]")).to_have_text(
+            [f"Feb {n}, 2026" for n in shown]
+        )
     page.get_by_role("button", name=diary.LINE_UP).first.click()
     box = page.locator("#lining").bounding_box()
     page.mouse.move(box["x"] + 100, box["y"] + 100)

@@ -204,8 +204,9 @@ export const actions = {
       ]);
   },
   compare({ dataset: { id } }) {
-    const two = shown.picked.length ? shown.picked : compared(shown);
-    if (!two.includes(id)) shown.picked = [two.at(-1), id];
+    // The first of the two stays, while taps change the other. A tap on that one makes it stay.
+    const [stays, other] = shown.picked.length ? shown.picked : compared(shown);
+    if (id !== stays) shown.picked = id === other ? [id, stays] : [stays, id];
     render();
   },
   line_up(button) {

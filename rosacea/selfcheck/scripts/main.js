@@ -62,7 +62,7 @@ app.addEventListener("click", (event) => {
   const control = event.target.closest("[data-action], a[href^='#']:not([target])");
   // The second tap of a double tap would land on whatever the first one put there.
   if (event.detail > 1 && acted) return event.preventDefault();
-  acted = control && !["turn_page", "diary_undo"].includes(control.dataset.action);
+  acted = control && !["turn_page", "diary_undo", "compare"].includes(control.dataset.action);
   if (control?.dataset.action) actions[control.dataset.action](control);
   if (!control?.hash || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
