@@ -17,7 +17,8 @@ NOT_PROMISED = (
     "This browser has not agreed to keep it. Adding this page to your home screen helps. "
     "Save a backup first, as it may start empty there."
 )
-IN_A_FRAME = "Inside another site, a browser may soon forget the diary. Open it in its own tab."
+IN_A_FRAME = "Inside another site, a browser may soon forget the diary."
+OWN_TAB = "Open it in its own tab"
 TURN_ON, INVITE = "Turn on the diary", "Keep a diary of your skin"
 INVITE_TEXT = "Find out what sets your skin off."
 START, START_WITH_PHOTO = "Open the diary", "Start the diary with this photo"

@@ -221,6 +221,19 @@ def test_the_snippet_gives_the_page_its_height_and_the_camera_the_screen(hosted,
         expect(page.locator("iframe")).to_have_css("height", f"{height}px")
 
 
+def test_a_frame_with_no_storage_offers_the_diary_a_tab_and_shows_no_error(hosted, visit, tmp_path):
+    (tmp_path / "index.html").write_text(f"<iframe src='{hosted.url}#diary' height=600></iframe>")
+    blocked = """for (const name of ["localStorage", "indexedDB"])
+        Object.defineProperty(window, name, { get() { throw new Error() } })"""
+    with static_host(tmp_path) as address:
+        page = visit(address, script=blocked)
+        inside = page.frame_locator("iframe")
+        with page.expect_popup() as opened:
+            follow(inside, diary.OWN_TAB)
+        expect(opened.value.locator("[data-trouble=unopened]")).to_be_visible()
+        expect(inside.locator("[data-trouble]")).to_have_count(0)
+
+
 def test_in_a_frame_a_dialog_keeps_the_place_and_a_source_opens_apart(hosted, visit, tmp_path):
     snippet = re.sub('src=".*?"', f'src="{hosted.url}"', documented("html"))
     spacer = "<p style='height: 900px'></p>"

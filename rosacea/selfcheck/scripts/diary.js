@@ -9,7 +9,7 @@ import { frameOfFace, photoOf } from "diary_photos";
 import * as state from "diary_state";
 import { onChangeElsewhere } from "diary_store";
 import { draw } from "draw";
-import { framed } from "hosting";
+import { framed, shutOut } from "hosting";
 import { locate } from "judge";
 import * as language from "language";
 import { listen } from "lining";
@@ -48,7 +48,7 @@ function render() {
   const { facts = [], values = {} } = diary && view ? ofDiary(view, shown) : {};
   const page = { on: diary && view, off: diary === null, framed, persisted, can_share: sheets.canShare };
   Object.assign(page, { can_undo: state.canUndo(), saved: state.isSaved() && state.canUndo() });
-  const more = [...Object.keys(page).filter((name) => page[name]), `view:${view}`, `trouble:${trouble}`];
+  const more = [...Object.keys(page).filter((name) => page[name]), `view:${view}`, !shutOut && `trouble:${trouble}`];
   draw($("diary-view"), new Set([...facts, ...more]), values);
   const advised = diary ? advice(notedDays(diary, today()), [], today()) : [];
   selfcheck.hearDiary(advised.filter((name) => settings.today.includes(name)));

@@ -45,7 +45,9 @@ export function ofVisit({ photo, earlier, answers, passed }, noted) {
   );
   given.push(...noted);
   const rules = advise(new Set([...shown.facts, ...given]));
-  const groups = Object.keys(settings.groups).filter((group) => settings.groups[group].some((name) => given.includes(name)));
+  const groups = Object.keys(settings.groups).filter((group) =>
+    settings.groups[group].some((name) => given.includes(name)),
+  );
   const facts = [
     ...shown.facts,
     ...given,

@@ -4,11 +4,21 @@ import { isEmpty } from "visit";
 
 export const framed = parent !== window;
 document.documentElement.classList.toggle("in-frame", framed);
+// A frame in another site may be refused all storage, and so cannot hold a diary.
+export const shutOut = framed && !canStore();
 export let untouched = true;
 for (const event of ["pointerdown", "keydown", "input"]) {
   addEventListener(event, () => {
     untouched = false;
   });
+}
+
+function canStore() {
+  try {
+    return Boolean(localStorage);
+  } catch {
+    return false;
+  }
 }
 
 const workers = settings.site && navigator.serviceWorker;
