@@ -93,7 +93,8 @@ def test_the_readmes_figures_are_the_cards():
         return [line.split(" | ") for line in lines]
 
     card = {name: cells for name, *cells in rows(ROOT / "models/MODEL_CARD.md")}
-    assert len(shown := rows(ROOT / "README.md")) == 4
+    shown = rows(ROOT / "README.md")
+    assert len(shown) == 4
     for name, *cells in shown:
         judged, flagged, rash, cleared = (cell.split(" = ") for cell in card[name])
         assert cells == [judged[0], flagged[1], rash[0], cleared[0]]

@@ -230,7 +230,7 @@ def test_a_frame_with_no_storage_offers_the_diary_a_tab_and_shows_no_error(hoste
         inside = page.frame_locator("iframe")
         with page.expect_popup() as opened:
             follow(inside, diary.OWN_TAB)
-        expect(opened.value.locator("[data-trouble=unopened]")).to_be_visible()
+        expect(opened.value.get_by_text(diary.TURN_ON)).to_be_visible()
         expect(inside.locator("[data-trouble]")).to_have_count(0)
 
 
