@@ -30,7 +30,7 @@ COMMANDS = {
     "audit": f"test whether a model judges skin or a shortcut: {TRAINING} --model --split --json",
     "report": f"write a study up as HTML, SVG and CSV: {STUDY} --faces -o/folder",
     "replay": "repeat a run, and say if every figure agrees: run data --labels --model/run --json",
-    "health": f"list duplicates, leaks and unusable photos: {DATA} --json",
+    "health": f"list duplicates, leaks and unusable photos: {DATA} --save-labels --json",
     "methods": "list the methods and their settings: ",
     "export": "write a model as an ONNX file, a web page or a site: "
     "output --model --config --address --runtime",
@@ -75,6 +75,7 @@ OPTIONS = {
     "--only": _option(None, "leave out the methods that are not named"),
     "--by": _option("COLUMN", "also give the figures for each group in this column", **_MANY),
     "--cases": _option("FILE.csv", "write each photo's result", type=Path),
+    "--save-labels": _option("FILE.csv", "keep the answers and splits, for --labels", type=Path),
     "--save": _option("FILE", "save the model as it was scored", type=Path),
     "--prevalence": _option("SHARE", "give predictive values at this, such as 0.05", type=float),
     "--resnet18": _option(None, "fine-tune ResNet-18 too"),

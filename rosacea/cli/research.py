@@ -130,7 +130,12 @@ def health(args: Namespace) -> None:
     from rosacea.evaluation.health import health
 
     workspace = Workspace(options.ProgressBar())
-    found = health(_data(args, workspace, need_labels=False), workspace)
+    if args.save_labels and args.save_labels.exists():
+        raise RosaceaError(f"{args.save_labels} exists, and may hold your edits. Name a new file.")
+    data = _data(args, workspace, need_labels=bool(args.save_labels))
+    if args.save_labels:
+        files.write(args.save_labels, tables.to_csv(data.rows()))
+    found = health(data, workspace)
     lists = {f"{title}: {len(rows)}": rows for title, rows in found.findings().items()}
     print(
         json.dumps(asdict(found)) if args.json else tables.titled({"": found.count_rows()} | lists)

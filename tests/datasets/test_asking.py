@@ -110,6 +110,19 @@ def test_the_command_that_a_question_gives_answers_it(command, tmp_path):
     assert found["counts"]["test"] == {"normal": 3, "rosacea": 3}
 
 
+def test_saved_labels_keep_the_answers_and_the_split_through_an_edit(command, tmp_path):
+    files = with_column("MRN", lambda n: n // 2)
+    files["a.csv"] = files["a.csv"].replace(b"rosacea", b"PPR")
+    folder, table = write_files(tmp_path / "photos", files), tmp_path / "study.csv"
+    saving = "health", folder, "--class", "PPR=rosacea", "--column", "person=MRN", "--save-labels"
+    assert command(*saving, table)[0] == 0
+    made = rosacea.load_data(folder, classes={"PPR": "rosacea"}, columns={"person": "MRN"})
+    table.write_text(edited := table.read_text().replace("normal", "rosacea", 3))
+    kept = rosacea.load_data(folder, labels=table)
+    assert [(c.split, c.person) for c in kept.cases] == [(c.split, c.person) for c in made.cases]
+    assert (command(*saving, table)[0], table.read_text()) == (2, edited)
+
+
 def test_numbers_find_their_files_without_their_zeros_and_any_heading_may_name_files():
     files = with_column("sex", lambda n: "F", lambda n: (n, float(n))[n % 2])
     padded = {name.zfill(7) if name != "a.csv" else name: each for name, each in files.items()}
