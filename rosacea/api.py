@@ -279,6 +279,7 @@ def compare(
     methods: Sequence[Any] | Mapping[str, Any] | None = None,
     *,
     settings: Mapping[str, Any] | None = None,
+    split: str | None = None,
     unit: str = "photo",
     align: str = "",
     workspace: Workspace | None = None,
@@ -291,6 +292,8 @@ def compare(
         A dict names the rows. None is the paper's table without ResNet-18, and `screening`.
     settings : dict, default=None
         Such as `{"size": 64, "paper.shrinkage": 0.3}`, for the methods given by name.
+    split : str, default=None
+        "val" leaves the test split unopened.
 
     Examples
     --------
@@ -303,7 +306,7 @@ def compare(
     from rosacea.methods import catalogue
 
     chosen, workspace = catalogue.several(methods, settings or {}), _or_new(workspace)
-    return compare(chosen, load_data(data, workspace=workspace), workspace, unit, align)
+    return compare(chosen, load_data(data, workspace=workspace), workspace, unit, align, split)
 
 
 def audit(

@@ -26,7 +26,7 @@ COMMANDS = {
     "train": f"train a model and save it: {TRAINING} --unit -o/file",
     "evaluate": f"measure a model on labelled photos: {STUDY} --cases --save --prevalence --json",
     "compare": "reproduce the paper's tables, with more methods and models beside them: "
-    f"{DATA} {SETTINGS} --method/row --model/row --resnet18 --only --unit -o/tables --json",
+    f"{DATA} {SETTINGS} --method/row --model/row --resnet18 --only --split/row --unit -o/tables --json",
     "audit": f"test whether a model judges skin or a shortcut: {TRAINING} --model --split --json",
     "report": f"write a study up as HTML, SVG and CSV: {STUDY} --faces -o/folder",
     "replay": "repeat a run, and say if every figure agrees: run data --labels --model/run --json",
@@ -70,6 +70,7 @@ OPTIONS = {
     "--specificity": _option("SHARE", "choose the threshold that gives this on val", type=float),
     "--threshold": _option("SCORE", "decide at this score, with no unclear band", type=float),
     "--split": _option("train|val|test|all", "the photos to score"),
+    "--split/row": _option("val|test", "val leaves test unopened", choices=["val", "test"]),
     "--folds": _option("K", "cross-validate on train and val instead", type=int),
     "--unit": _option("photo|person", "what gets one result (default: photo)", default="photo"),
     "--only": _option(None, "leave out the methods that are not named"),

@@ -84,7 +84,12 @@ def compare(args: Namespace) -> None:
     methods = catalogue.several(list(wanted), options.settings(args))
     data = _data(args, workspace := Workspace(options.ProgressBar()))
     comparison = api.compare(
-        data, methods, unit=args.unit, align=options.detector(args), workspace=workspace
+        data,
+        methods,
+        split=args.split,
+        unit=args.unit,
+        align=options.detector(args),
+        workspace=workspace,
     )
     print(json.dumps(comparison.to_dict()) if args.json else repr(comparison))
     for text in comparison.notes() if args.json else ():

@@ -202,10 +202,14 @@ def compare(
     workspace: Workspace,
     unit: str = "photo",
     align: str = "",
+    split: str | None = None,
 ) -> Comparison:
     """Finished models alone get the split that `evaluate` gives them."""
     trains = any(isinstance(each, Method) for each in named.values())
-    split = ("test" if data.split("test") else "val") if trains else None
+    if split not in (None, "val", "test"):
+        raise RosaceaError(f"split is val or test, not {split!r}.")
+    if trains and not split:
+        split = "test" if data.split("test") else "val"
     runs = {}
     # The paper's method runs first, so that its time is that of a cold start.
     for name in sorted(named, key=lambda name: name != "paper"):

@@ -122,6 +122,15 @@ def test_a_comparison_tests_each_method_against_the_papers():
     assert tuple(float(written[f"recall{end}"]) for end in ("", "_low", "_high")) == row["recall"]
 
 
+def test_a_comparison_on_val_leaves_test_unopened(command):
+    asked = "compare", "demo", "--only", "--method", "pca", "--size", 8, "--model", "shipped"
+    found = json.loads(command(*asked, "--split", "val", "--json")[1])
+    assert {name: list(splits) for name, splits in found.items()} == {
+        "pca": ["val"],
+        "shipped": ["val"],
+    }
+
+
 def test_further_classes_and_unreadable_photos_reach_the_figures():
     broken = replace(DATA.cases[-1], photo=b"no photo", digest="broken")
     data = replace(DATA, cases=(*DATA.cases[:-1], broken), classes=("normal", "rosacea", "acne"))
