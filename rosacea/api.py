@@ -146,6 +146,8 @@ def study(
     from rosacea.evaluation.targets import Target
     from rosacea.methods import catalogue
 
+    if answer := next((k for k in ("classes", "labels", "columns", "splits") if k in settings), ""):
+        raise RosaceaError(f"Give {answer} to rosacea.load_data, and use its result as data.")
     subject = catalogue.subject(model, start, **settings)
     target = Target.of(sensitivity=sensitivity, specificity=specificity, threshold=threshold)
     require("by", by, (str, list, tuple), "a column's name, or a list of them")

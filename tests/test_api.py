@@ -74,6 +74,7 @@ def test_numbers_with_gaps_are_labels_once_they_are_explained(paths):
     [
         (lambda: rosacea.train(5), "data must be"),
         (lambda: rosacea.train([]), "data must be"),
+        (lambda: rosacea.evaluate(None, "demo", classes={}), "classes to rosacea.load_data"),
         (lambda: rosacea.load(None), "path must be a path"),
         (lambda: rosacea.load_data("demo", labels=["normal"]), "labels must be a path"),
         (lambda: rosacea.evaluate("pca", demo(), folds="5"), "folds must be a whole number"),
