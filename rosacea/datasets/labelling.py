@@ -14,6 +14,7 @@ from rosacea.datasets.dataset import SPLITS, UNLABELLED, Case, Dataset
 from rosacea.datasets.names import SKIP, Choices
 from rosacea.datasets.tables import Index, Row, Table
 
+UNLISTED = "not in the table of labels"
 _SPLIT_LIKE = re.compile(r"(\b|_)(train|test|val(id|\b|\d|_)|hold|held|eval|unseen|external)", re.I)
 _ID_LIKE = re.compile(r"\b(id|no|nr|number|code)$|mrn|record|patient|subject|case|name$")
 _GROUP_LIKE = re.compile(
@@ -35,7 +36,7 @@ def label(index: Index, tables: Sequence[Table], choices: Choices, needed: bool)
     rows, left_out = _rows_by_photo(tables, index)
     by_table = any("label" in table.roles for table in tables)
     unlisted = [key for key in index.photos if by_table and key not in rows]
-    left_out |= dict.fromkeys(unlisted, "not in the table of labels")
+    left_out |= dict.fromkeys(unlisted, UNLISTED)
     rows = {key: rows.get(key, Row("", {}, {})) for key in index.photos if key not in left_out}
     folders = {key: index.unwrapped[key].split("/")[:-1] for key in rows}
     levels: dict[str, Column] = {}

@@ -24,6 +24,7 @@ from rosacea.photos import opening, prints
 from rosacea.photos.decoding import Original
 
 OWN_OUTPUT = "written by this program"
+_UNNAMED = (OWN_OUTPUT, "not a photo", labelling.UNLISTED)
 SMALL_SET = 500
 """After so few photos, the face finder stays open: it takes as long to open as 100 to read."""
 _PATH = (str, os.PathLike)
@@ -75,6 +76,8 @@ def load(
     left_out = {key: why for key, why in left_out.items() if key not in table_files}
     placed = labelling.label(index, used, choices, need_labels)
     cases, left_out = list(placed.cases), left_out | dict(placed.left_out)
+    if source.table:  # The table is the data, so whatever else lies beside it is not.
+        left_out = {k: why for k, why in left_out.items() if why not in _UNNAMED}
     if not (cases := _read(cases, workspace, left_out, not source.synthetic)):
         raise _nothing_in(source, used, left_out)
 

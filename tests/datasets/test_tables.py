@@ -147,6 +147,13 @@ def test_a_table_with_labels_lists_exactly_the_photos():
     )
 
 
+def test_a_table_as_the_data_leaves_out_only_what_it_names(tmp_path):
+    write_files(
+        tmp_path, FLAT | {"notes.txt": b"x", "a.csv": b"file,label\np0,normal\nlost,normal"}
+    )
+    assert list(rosacea.load_data(tmp_path / "a.csv").left_out) == ["lost"]
+
+
 def test_an_unknown_person_is_nobody():
     data = upload(
         TREE | {"a.csv": b"file,participant_id\np0,NA\np1,NA\np2,A\np3,a\np4,unknown\np5,unknown"}
