@@ -26,7 +26,8 @@ COMMANDS = {
     "train": f"train a model and save it: {TRAINING} --unit -o/file",
     "evaluate": f"measure a model on labelled photos: {STUDY} --cases --save --prevalence --json",
     "compare": "reproduce the paper's tables, with more methods and models beside them: "
-    f"{DATA} {SETTINGS} --method/row --model/row --resnet18 --only --split/row --unit -o/tables --json",
+    f"{DATA} {SETTINGS} --method/row --model/row --resnet18 --only --split/row --unit "
+    "-o/tables --json",
     "audit": f"test whether a model judges skin or a shortcut: {TRAINING} --model --split --json",
     "report": f"write a study up as HTML, SVG and CSV: {STUDY} --faces -o/folder",
     "replay": "repeat a run, and say if every figure agrees: run data --labels --model/run --json",

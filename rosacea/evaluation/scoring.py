@@ -258,7 +258,8 @@ class Evaluation(Brief):
             {"metric": name} | {h: f[name] for h, f in figures.items()}
             for name in self.figures(prevalence)
         ]
-        title = f"{len(self.cases)} {'synthetic ' * self.synthetic}{self.units}. {self.skipped}"
+        units = self.units if len(self.cases) != 1 else "person" if self.of_photos else "photo"
+        title = f"{len(self.cases)} {'synthetic ' * self.synthetic}{units}. {self.skipped}"
         # A model file before format 4 gives this reason with a flag.
         rash = (Outcome.UNCLEAR, Reason.LOOKALIKE)
         named = Counter(c.label for c, r in self if (r.outcome, r.reason) == rash)

@@ -71,8 +71,8 @@ class Adapted(Method):
             return (np.pad(before, (0, len(classes) - len(before))) + now).tolist()
 
         faults = sum(bool(each.fault) for each in every)
-        causes = {"unusable": faults, "known to it already": len(train) - faults - len(usable)}
-        unused = [f"{count} that are {cause}" for cause, count in causes.items() if count]
+        causes = {"unusable": faults, "known already": len(train) - faults - len(usable)}
+        unused = [f"{count} {cause}" for cause, count in causes.items() if count]
         card = replace(
             old,
             data=f"{old.data}, then {data.name}",
@@ -84,9 +84,9 @@ class Adapted(Method):
             evidence={},
             notes=[
                 *old.notes,
-                f"It adds {len(cases)} photos of {data.name} to an earlier model, "
-                "whose mean faces and chart of scores it still shows.",
-                *([f"It leaves out {' and '.join(unused)}."] if unused else []),
+                f"This model adds {len(cases)} of the photos in “{data.name}” to an earlier one. "
+                "It still shows that one's mean faces and chart of scores.",
+                *([f"Training photos left out: {', '.join(unused)}."] if unused else []),
                 *([] if old.features == layout.features() or EARLIER in old.notes else [EARLIER]),
             ],
         ).recording(train)

@@ -37,7 +37,7 @@ class Screening(Method):
     title = "Screening: whitened cosine on skin"
     is_screening = True
 
-    shrinkage: float = setting(1.0, 0, 100, "times each feature's variance is added to itself")
+    shrinkage: float = setting(1.0, 0, 100, "higher trusts the links between features less")
     false_alarms: float = setting(
         0.02, 0, 0.5, "share of normal faces to flag: an aim, not a bound"
     )

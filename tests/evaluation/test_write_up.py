@@ -30,7 +30,7 @@ AIM = Target("sensitivity", 0.6)
 AT_RANDOM = "at random (seed 0), by person and by class"
 NOT_PROBABILITY = " The score is not a probability, so calibration was not assessed."
 USUAL = {
-    "data": "The data set was made up, with these photos: 50 normal (50 people), 50 "
+    "data": "The data set was “made up”, with these photos: 50 normal (50 people), 50 "
     "rosacea (50 people).",
     "people": "It named the person in 0 of the 100. Copies of one picture were found by image "
     "registration, and count as one person. Any other photo counts as a person of its own.",
@@ -148,7 +148,7 @@ SHAPES = {
     "a further class": (
         Study(PCA, ACNE),
         {
-            "data": "The data set was made up, with these photos: 48 normal (48 people), "
+            "data": "The data set was “made up”, with these photos: 48 normal (48 people), "
             "49 rosacea (49 people), 3 acne (3 people).",
             "fit": USUAL["fit"].replace("30 normal", "29 normal")
             + " It left out 1, as unusable or of a class that it does not learn.",
