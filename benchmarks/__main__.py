@@ -25,7 +25,7 @@ PARTS = {
 }
 
 parser = argparse.ArgumentParser(description="Time every feature through every interface.")
-parser.add_argument("data", type=Path, help="the development photos (docs/method.md)")
+parser.add_argument("data", type=Path, help="the development photos (docs/architecture.md)")
 parser.add_argument(
     "--reference",
     type=Path,

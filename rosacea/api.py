@@ -165,7 +165,7 @@ def train(
     ----------
     data : what `load_data` takes
     method : str or scikit-learn classifier, default="screening"
-        A name from docs/method.md. A classifier is cloned, and learns from the skin features.
+        A name from `rosacea methods`. A classifier is cloned, and learns from the skin features.
     workspace : Workspace, default=None
         Keeps the work on each photo for later calls.
     **options

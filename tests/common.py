@@ -23,7 +23,7 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session")
 def data():
-    """The development photos, which are not part of the project (docs/method.md)."""
+    """The development photos, which are not part of the project (docs/architecture.md)."""
     folder = Path(os.environ.get("ROSACEA_DATA", ROOT.parent / "shared" / "data"))
     need(folder.is_dir(), "the development photos are missing: set ROSACEA_DATA")
     return folder

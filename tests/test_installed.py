@@ -134,7 +134,7 @@ def test_the_manuals_examples_run(page, from_wheel, readers_folder, request):
     assert PRINTED[page.name] in out
     if page.name == "tutorial.md":
         threshold = rosacea.load(readers_folder / "clinic.onnx").card.threshold
-        report = (readers_folder / "study/report.html").read_text("utf-8")
+        report = (readers_folder / "report/report.html").read_text("utf-8")
         assert f"A score above {threshold:+.4g}" in report
 
 

@@ -188,7 +188,7 @@ _STEROIDS = (
 
 
 def rules() -> dict[str, Any]:
-    """What the script reads. docs/site.md gives the method behind the findings."""
+    """What the script reads. docs/diary.md gives the method behind the findings."""
     return {
         "backup": {"format": "rosacea-diary", "version": 2},
         "largestBackup": 500 * 2**20,

@@ -1,4 +1,4 @@
-// Writes the diary's backup, and reads one of any format. docs/site.md describes it.
+// Writes the diary's backup, and reads one of any format. docs/diary.md describes it.
 import { crc32, isWholeJpeg } from "damage";
 import { isDay, today } from "days";
 import { inOrder } from "diary_counts";

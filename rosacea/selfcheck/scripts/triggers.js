@@ -1,5 +1,5 @@
 // Finds the triggers that came with worse skin more often than chance allows. diary.py has the
-// limits, and docs/site.md the method.
+// limits, and docs/diary.md the method.
 import { dayNumber } from "days";
 import { settings } from "settings";
 
