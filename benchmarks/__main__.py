@@ -12,7 +12,6 @@ PARTS = {
     "commands": checking.commands,
     "paper": training.paper,
     "screening": training.screening,
-    "scale": training.scale,
     "copies": training.copies,
     "study": training.study,
     "adapting": adapting.adapting,

@@ -1,6 +1,5 @@
 """Training and evaluation, through the command and the API."""
 
-import itertools
 import os
 import time
 from collections import defaultdict
@@ -80,26 +79,6 @@ def study(bench: Bench) -> None:
     say("report", f"{report:.1f} s, of which {report - audit:.1f} s beyond its audit")
     _report("report", "report", bench.data / "paper", "--method", "screening", "-o", folder)
     _report("replay of that report", "replay", folder / "run.zip", bench.data / "paper")
-
-
-def scale(bench: Bench) -> None:
-    """The paper's photos many times over. A trailing number makes each file's content its own."""
-    files = sorted(bench.data.glob("paper/*/*/*"))
-    for copies in (1, 10):
-        folder = bench.scratch / f"copies-{copies}"
-        for file, copy in itertools.product(files, range(copies)):
-            place = folder / file.parent.relative_to(bench.data)
-            place.mkdir(parents=True, exist_ok=True)
-            (place / f"{copy}-{file.name}").write_bytes(file.read_bytes() + bytes([copy]))
-        _report(
-            f"screening, 5 folds, {len(files) * copies:,} photos",
-            "evaluate",
-            folder,
-            "--method",
-            "screening",
-            "--folds",
-            5,
-        )
 
 
 def _retraining(bench: Bench, name: str, direct: float | None = None) -> None:
