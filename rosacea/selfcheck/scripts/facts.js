@@ -37,7 +37,7 @@ export function ofPhoto(photo) {
 
 // The facts of the photo and the answers together, with the advice that follows from them.
 // `noted` are answers that the diary gives.
-export function ofVisit({ photo, earlier, answers, passed }, noted) {
+export function ofVisit({ photo, earlier, answers, passed }, noted = []) {
   const shown = ofPhoto(photo);
   const told = Object.entries(answers).filter(([name]) => name !== "with_photo");
   const given = told.flatMap(([name, value]) =>
