@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
-from huggingface_hub import hf_hub_download
+from huggingface_hub import constants, hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
@@ -66,6 +66,8 @@ class Network(nn.Module):
 
 def pretrained(seed: int) -> Network:
     """The ImageNet network with a new head."""
+    # Some set this to years, to mean no limit. The client overflows past 24 days.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86_400)
     try:
         weights = load_file(hf_hub_download(WEIGHTS, "model.safetensors"))
     except OSError as error:
