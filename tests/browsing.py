@@ -16,7 +16,8 @@ from tests.needs import need
 
 expect.set_options(timeout=30_000)
 
-# Loaded into the server at start. It records each outside address and each file opened to write.
+# Loaded into the server at start. It records each outside address, each file opened to write,
+# and the one library that a hosted demo has no memory for.
 WATCHER = """
 import os, sys
 def watch(event, args):
@@ -26,6 +27,8 @@ def watch(event, args):
     if event == "socket.connect" and isinstance(args[1], tuple) and args[1][0] != "127.0.0.1":
         print("WATCHED outside", args[1], file=sys.stderr, flush=True)
         raise OSError("refused by the test")
+    if event == "import" and args[0] == "pandas":
+        print("WATCHED import of pandas", file=sys.stderr, flush=True)
     if event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR) and args[0] != os.devnull:
         print("WATCHED write", args[0], file=sys.stderr, flush=True)
 sys.dont_write_bytecode = True

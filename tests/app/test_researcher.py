@@ -29,6 +29,13 @@ from tests.serving import PHONE, give
 HOSTILE = "=cmd <img src=x> **b**"
 
 
+@pytest.fixture(autouse=True)
+def without_pandas(hosted):
+    """With it loaded, a hosted demo soon has no room for any upload."""
+    yield
+    assert "import of pandas" not in hosted.log
+
+
 def test_from_an_upload_to_a_report(hosted, visit):
     page = arrive(hosted, visit)
     names = {"normal": "Healthy", "rosacea": "cases"}

@@ -72,7 +72,8 @@ def _search(
             disabled=len(choices) == 1,
         )
 
-    text = session.remembered(st.text_input, "Name", f"find {key} name", "", live="100ms")
+    # To read a delay such as "100ms", Streamlit would import pandas, which takes 90 MB.
+    text = session.remembered(st.text_input, "Name", f"find {key} name", "", live=True)
     split = one_of(
         "Split", [s for s in ("train", "val", "test") if any(i.split == s for i in listed)]
     )
