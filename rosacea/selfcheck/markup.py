@@ -4,8 +4,10 @@ import tomllib
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
+from typing import Any, ClassVar
 
 import jinja2
+from jinja2.bccache import Bucket
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
@@ -16,11 +18,24 @@ from rosacea.selfcheck import advice, colours, diary, languages, logos
 TEMPLATES = Path(__file__).with_name("templates")
 
 
+class _Compiled(jinja2.BytecodeCache):
+    """Every language has the same templates, so each is compiled once."""
+
+    code: ClassVar[dict[str, Any]] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self.code.get(bucket.checksum + bucket.key)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self.code[bucket.checksum + bucket.key] = bucket.code
+
+
 @cache
 def environment(code: str = languages.SOURCE) -> jinja2.Environment:
     language = languages.language(code)
     made = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
+        bytecode_cache=_Compiled(),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
