@@ -16,7 +16,7 @@ from rosacea.core.workspace import Workspace
 from rosacea.datasets.dataset import Case
 from rosacea.photos import decoding, opening, resizing
 
-BLOCK = 256
+BLOCK = 192
 """Photos in one array. Blocks let the store grow without a copy."""
 SQUARE_MATRICES = 6
 """How many float64 matrices a fit holds at once, besides the Gram matrix."""
@@ -125,7 +125,7 @@ def _memory(photos: int, size: int) -> int:
     return photos * width + 8 * photos * (photos + SQUARE_MATRICES * min(photos, width))
 
 
-COLUMNS = 8192
+COLUMNS = 4096
 """Columns at a time: few enough to stay in cache, and for their sums to fit 32 bits."""
 
 
