@@ -1,10 +1,12 @@
 import numpy as np
+import pytest
 
 import rosacea
 from tests.makers import dataset, noise
 from tests.needs import need_module
 
 
+@pytest.mark.rest
 def test_resnet_learns_stops_early_repeats_itself_and_saves(tmp_path):
     need_module("torch")
     labels = np.arange(40) % 2

@@ -72,6 +72,7 @@ def test_a_fold_keeps_whole_people_from_its_network():
     assert np.bincount([*folds.values()]).tolist() == [2 * len(data.FOLDED)] * 3
 
 
+@pytest.mark.rest
 def test_teaching_that_is_stopped_goes_on_to_the_same_weights(pools, tmp_path, monkeypatch):
     need_module("torch")
     import torch
