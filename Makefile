@@ -13,6 +13,9 @@ SETUP := pyproject.toml requirements.txt requirements-dev.txt
 run: .venv/.run
 	$(BIN)/rosacea app $(ARGS)
 
+# Tests start many processes, and each would otherwise compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 test: .venv/.test
 	$(BIN)/python -m pytest -n auto --dist worksteal -m "not rest" $(ARGS)
 
