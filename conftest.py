@@ -9,8 +9,10 @@ import pytest
 os.environ["OMP_NUM_THREADS"] = "1"
 
 from rosacea.core.paths import EXAMPLES
+from tests import remembering
 
-pytest_plugins = ["tests.remembering", "tests.common", "tests.browsing"]
+remembering.in_a_worker()
+pytest_plugins = ["tests.common", "tests.browsing"]
 
 
 @pytest.hookimpl(tryfirst=True)

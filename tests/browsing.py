@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import tarfile
 from contextlib import contextmanager
@@ -7,7 +8,7 @@ from unittest.mock import patch
 import pytest
 from playwright.sync_api import expect
 
-from rosacea.core.paths import EXAMPLES
+from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.modelfile import stored
 from rosacea.photos import decoding
 from rosacea.selfcheck import exporting, web_runtime
@@ -30,10 +31,18 @@ def watch(event, args):
     if event == "import" and args[0] == "pandas":
         print("WATCHED import of pandas", file=sys.stderr, flush=True)
     if event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR) and args[0] != os.devnull:
-        print("WATCHED write", args[0], file=sys.stderr, flush=True)
+        if not str(args[0]).startswith(os.environ["ROSACEA_REMEMBERED"]):
+            print("WATCHED write", args[0], file=sys.stderr, flush=True)
 sys.dont_write_bytecode = True
 sys.addaudithook(watch)
 """
+
+
+def starting(folder, script=""):
+    """The variables for a server that first runs this, and takes up what tests have remembered."""
+    remember = "from tests import remembering; remembering.in_a_server()"
+    (folder / "sitecustomize.py").write_text(f"{script}\n{remember}")
+    return {"PYTHONPATH": os.pathsep.join([str(folder), str(ROOT)])}
 
 
 @pytest.fixture(scope="session")
@@ -46,8 +55,7 @@ def browser():
 @pytest.fixture(scope="session")
 def hosted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hosted")
-    (folder / "sitecustomize.py").write_text(WATCHER)
-    with serving.serving(serving.HOSTED, folder, env={"PYTHONPATH": str(folder)}) as server:
+    with serving.serving(serving.HOSTED, folder, env=starting(folder, WATCHER)) as server:
         server.settle()
         yield server
 

@@ -1,48 +1,72 @@
 """Does once the slow work that many tests repeat, and whose result depends on its input alone.
 
-A graph takes a second to open and 25 ms a photo, and dozens of tests measure the demo set.
-Servers and commands that run in their own processes get none of this.
+Dozens of tests draw, measure and audit the demo set. The results lie in a temporary folder, which
+one run's workers share with the servers that they start.
 """
 
 import hashlib
-from functools import cache, lru_cache
+import os
+import pickle
+import tempfile
+from functools import cache, cached_property, lru_cache, partial
+from pathlib import Path
 
 from rosacea.core import runtime
 from rosacea.datasets import copies
+from rosacea.datasets.synthetic import demo
 from rosacea.modelfile import stored
 from rosacea.photos import prints
-from rosacea.selfcheck import web_runtime
 
-LARGEST_PHOTO = 512 * 512 * 3
+VARIABLE = "ROSACEA_REMEMBERED"
+if VARIABLE not in os.environ:
+    _folder = tempfile.TemporaryDirectory(prefix="remembered-")
+    os.environ[VARIABLE] = _folder.name
 
 
-class RememberingSession:
-    def __init__(self, graph):
-        self.session, self.answers = runtime.session(graph), {}
-        self.get_inputs, self.get_outputs = self.session.get_inputs, self.session.get_outputs
-        self.get_modelmeta = self.session.get_modelmeta
+def remembered(key, work):
+    file = Path(os.environ[VARIABLE], hashlib.sha256(pickle.dumps(key)).hexdigest())
+    if not file.exists():
+        with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as part:
+            pickle.dump(work(), part)
+        Path(part.name).replace(file)
+    return pickle.loads(file.read_bytes())
+
+
+class Session:
+    """Stands before onnxruntime's, and remembers its outputs for photos up to this side."""
+
+    def __init__(self, graph, side):
+        self.graph, self.side, self.digest = graph, side, hashlib.sha256(graph).hexdigest()
+
+    @cached_property
+    def session(self):
+        return runtime.session(self.graph)
+
+    def __getattr__(self, name):
+        return getattr(self.session, name)
 
     def run(self, names, given):
-        if (photo := given["photo"]).size > LARGEST_PHOTO:
+        if max((photo := given["photo"]).shape) > self.side:
             return self.session.run(names, given)
-        key = photo.shape, hashlib.sha256(photo.tobytes()).digest()
-        if key not in self.answers:
-            self.answers[key] = [each.copy() for each in self.session.run(names, given)]
-        return [each.copy() for each in self.answers[key]]
+        key = self.digest, photo.shape, photo.tobytes()
+        return remembered(key, lambda: self.session.run(names, given))
 
 
-def _by_digests(compare):
-    known = {}
+def in_a_server():
+    """For the demo set's photos alone. A visitor's selfie is always judged afresh."""
+    compare = copies._compared
+    copies._compared = lambda first, second, parts: remembered(
+        (first.digest, second.digest, parts), lambda: compare(first, second, parts)
+    )
+    demo.demo = cache(partial(remembered, "demo", demo.demo))
+    stored.session = prints.session = partial(Session, side=256)
 
-    def compared(first, second, parts):
-        if (key := (first.digest, second.digest, *parts)) not in known:
-            known[key] = compare(first, second, parts)
-        return known[key]
 
-    return compared
+def in_a_worker():
+    """Also for the examples, and a graph stays open, since that takes a second."""
+    from rosacea.selfcheck import web_runtime
 
-
-stored.session = lru_cache(8)(RememberingSession)
-prints.session = cache(RememberingSession)
-copies._compared = _by_digests(copies._compared)
-web_runtime.packed = cache(web_runtime.packed)
+    in_a_server()
+    stored.session = lru_cache(8)(partial(Session, side=512))
+    prints.session = cache(partial(Session, side=512))
+    web_runtime.packed = cache(web_runtime.packed)

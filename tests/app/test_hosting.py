@@ -13,6 +13,7 @@ from rosacea.datasets.synthetic.demo import demo
 from rosacea.selfcheck import wording
 from tests import serving
 from tests.app.researching import go, upload, upload_zip
+from tests.browsing import starting
 from tests.makers import grainy, resized, saved, write_files, zipped
 from tests.needs import need
 from tests.selfcheck.using import CLEAR, RED, expect_outcome, follow, press, show
@@ -72,7 +73,8 @@ def test_every_page_works_behind_nginx(proxied, visit, red):
 
 
 def test_it_works_under_streamlits_own_base_path(visit, tmp_path, red):
-    with serving.serving(serving.HOSTED, tmp_path, "--server.baseUrlPath=skin") as server:
+    base, env = "--server.baseUrlPath=skin", starting(tmp_path)
+    with serving.serving(serving.HOSTED, tmp_path, base, env=env) as server:
         page = visit(f"{server.url}/skin")
         serving.give(page, saved(red))
         expect_outcome(page, RED)

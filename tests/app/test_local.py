@@ -11,6 +11,7 @@ from rosacea.datasets.synthetic.demo import demo
 from rosacea.selfcheck import wording
 from tests import serving
 from tests.app.researching import choose, press
+from tests.browsing import starting
 from tests.makers import write_files
 
 
@@ -21,6 +22,7 @@ def local(tmp_path_factory):
     folder = write_files(tmp_path_factory.mktemp("local"), files)
     (folder / "opener").chmod(0o755)
     env = {"BROWSER": str(folder / "opener"), "STREAMLIT_SERVER_HEADLESS": "false"}
+    env |= starting(folder)
     options = "--data", "few", "--config", "host.toml"
     with serving.serving(serving.LOCAL, folder, *options, env=env) as server:
         server.settle()

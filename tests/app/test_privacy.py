@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from rosacea.selfcheck import wording
 from tests import serving
+from tests.browsing import starting
 from tests.makers import resized, saved
 from tests.serving import give
 
@@ -46,9 +47,8 @@ def test_a_foreign_origin_makes_the_server_ask_no_one(hosted, visit):
 
 
 def test_a_crash_shows_no_traceback(visit, tmp_path):
-    with serving.serving(
-        serving.HOSTED, tmp_path, env={"ROSACEA_LAUNCH": '{"data": 5, "on_loopback": true}'}
-    ) as server:
+    env = starting(tmp_path) | {"ROSACEA_LAUNCH": '{"data": 5, "on_loopback": true}'}
+    with serving.serving(serving.HOSTED, tmp_path, env=env) as server:
         page = visit(f"{server.url}/researcher")
         expect(page.get_by_test_id("stException")).to_be_visible()
         assert not re.search(r"iterable|Traceback|\.py", page.inner_text("body"))
