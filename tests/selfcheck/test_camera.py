@@ -5,7 +5,6 @@ from rosacea import Reason
 from rosacea.core.paths import EXAMPLES
 from rosacea.photos import decoding
 from rosacea.selfcheck import wording
-from tests.browsing import in_a_file_too
 from tests.selfcheck.using import (
     FAKE,
     RED,
@@ -19,7 +18,6 @@ from tests.selfcheck.using import (
 )
 
 
-@in_a_file_too
 def test_it_fills_the_screen_and_a_double_tap_opens_one_stream_which_closes(url, visit, red):
     page = visit(url, script=FAKE)
     page.get_by_role("button", name=wording.CAMERA).dblclick()

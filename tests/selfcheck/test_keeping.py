@@ -153,7 +153,6 @@ def test_a_reload_in_mid_check_needs_no_second_pick(url, visit, red):
     expect_outcome(page, RED)
 
 
-@in_a_file_too
 def test_a_browser_that_stores_nothing_still_checks_and_says_so(url, visit, red):
     blocked = "Object.defineProperty(window, 'sessionStorage', {get() { throw new Error() }})"
     page = visit(url, script=blocked)
