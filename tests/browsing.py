@@ -5,6 +5,7 @@ import tarfile
 from contextlib import contextmanager
 from unittest.mock import patch
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -68,10 +69,10 @@ export const InferenceSession = { create: async () => ({ run: async () => (%s) }
 
 
 @contextmanager
-def stand_in_runtime():
-    """Exports get a runtime that answers as for the red example, and so starts at once.
+def stand_in_runtime(model_bytes=60_000):
+    """Exports get random bytes as a model, and a runtime that answers as for the red example.
 
-    The real one takes six seconds. This is for tests of how an export arrives and what it keeps.
+    The real ones take six seconds to start. This is for how an export arrives, and what it keeps.
     """
     out = stored.shipped().run(decoding.decode(EXAMPLES / "red.jpg"))
     out |= {name: out[name][::8, ::8] for name in ("face", "region_map")}
@@ -80,7 +81,14 @@ def stand_in_runtime():
     parts = web_runtime.parts() | dict(
         zip(("runtime", "wasm"), map(web_runtime.packed, contents), strict=True)
     )
-    with patch.object(web_runtime, "parts", lambda local: parts):
+
+    def apart(content):
+        return np.random.default_rng(len(content)).bytes(model_bytes), b"[]\n"
+
+    with (
+        patch.object(web_runtime, "parts", lambda _: parts),
+        patch.object(exporting, "_apart", apart),
+    ):
         yield
 
 

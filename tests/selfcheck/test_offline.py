@@ -8,7 +8,9 @@ import rosacea
 from rosacea.core.paths import ROOT
 from rosacea.datasets.dataset import Dataset
 from rosacea.datasets.synthetic.demo import demo
-from rosacea.selfcheck import wording
+from rosacea.modelfile import stored
+from rosacea.selfcheck import exporting, wording
+from tests.browsing import stand_in_runtime
 from tests.hosting import Habits, static_host
 from tests.makers import saved
 from tests.selfcheck.using import (
@@ -97,12 +99,14 @@ def test_a_model_of_format_1_still_becomes_a_page_with_its_own_answer(command, v
 
 
 @pytest.mark.parametrize("cut", [False, True])
-def test_it_works_while_it_arrives_and_owns_up_to_a_cut(cut, stand_in_page, visit, red):
+def test_it_works_while_it_arrives_and_owns_up_to_a_cut(cut, visit, red, tmp_path):
+    with stand_in_runtime(3_000_000):
+        (tmp_path / "a.html").write_bytes(exporting.single_file(stored.shipped()))
     page = visit("about:blank")
     page.clock.install()
     habits = Habits(breaks={".html": ["stall, then drop" if cut else "stall"]})
-    with static_host(stand_in_page.parent, habits) as address:
-        page.goto(f"{address}/{stand_in_page.name}", wait_until="commit")
+    with static_host(tmp_path, habits) as address:
+        page.goto(f"{address}/a.html", wait_until="commit")
         tick(page, "eye_pain")
         assert rules(page) == ["eye_pain"]
         show(page, "check")
