@@ -15,7 +15,6 @@ import rosacea
 from rosacea import RosaceaError
 from rosacea.core.paths import EXAMPLES, ROOT
 from rosacea.datasets.synthetic.demo import demo
-from tests import makers
 from tests.makers import noise, saved, write_files
 
 NAMES = ["normal", "rosacea", "acne", "normal"]
@@ -173,16 +172,8 @@ def test_classifiers_are_compared_cross_validated_and_audited(measured):
     assert list(test.index) == ["screening", "RandomForestClassifier", "RandomForestClassifier 2"]
     assert test.auc.iloc[1] == test.auc.iloc[2] > 0.8
     assert len(rosacea.evaluate(forest, demo(), folds=2, workspace=measured).cases) == 160
-    few = makers.edited(
-        demo(),
-        {
-            case.name: None
-            for case in demo().split("test")
-            if case.groups["redness"] in ("trace", "mild")
-        },
-    )
-    audit = rosacea.audit(forest, few, workspace=measured)
-    assert audit.photos == 16
+    audit = rosacea.audit(forest, demo(), "val", workspace=measured)
+    assert audit.photos == 28
     assert audit.to_frame().set_index("trial").value["skin painted over"] < 0.5
 
 

@@ -42,8 +42,9 @@ def test_a_planted_shortcut_fails(mark, named):
 
 
 def test_a_model_of_the_skin_passes(command):
-    report = json.loads(command("audit", "demo", "--method", "screening", "--json")[1])
-    assert report["passed"]
+    asked = "audit", "demo", "--method", "screening", "--split", "val", "--json"
+    report = json.loads(command(*asked)[1])
+    assert (report["passed"], report["photos"]) == (True, 28)
 
 
 @pytest.mark.xfail(strict=True, reason="More contrast reverses 2 of 27 verdicts. The limit is 1.")
