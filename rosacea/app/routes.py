@@ -36,6 +36,7 @@ def routes() -> list[Route]:
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     """Get ready before the first visitor, and stop here if the model does not open."""
     guard.install()
+    public_model().check(page.PICTURES["clear"])
     local = Launch.current().on_loopback
     _gzipped_page("local" if local else "hosted")
     if local and not st.get_option("server.headless"):

@@ -144,7 +144,7 @@ def at_threshold(model: Model, threshold: float, why: str, chosen_on: Sequence[C
         fitted = model.fitted._replace(band=np.array(card.band))
         return replace(model, card=card, fitted=fitted, file=b"")
     if isinstance(model, StoredModel):
-        return StoredModel(sealing.with_card(model.to_onnx(), card))
+        return StoredModel(sealing.with_card(model.to_onnx(), card), card)
     changed = copy.copy(model)
     changed.card = card
     return changed

@@ -27,13 +27,19 @@ _opening = threading.Lock()
 
 
 class StoredModel(Model):
-    """A model file, opened in onnxruntime."""
+    """A model file. Opening its graph takes a second, so with its `card` that waits for a photo."""
 
-    def __init__(self, content: bytes) -> None:
-        self._content = content
-        self._session = session(content)
-        self._outputs = [output.name for output in self._session.get_outputs()]
-        self.card = Card.from_json(self._session.get_modelmeta().custom_metadata_map["details"])
+    def __init__(self, content: bytes, card: Card | None = None) -> None:
+        self._content, self._opened, self._opening = content, None, threading.Lock()
+        self.card = card or Card.from_json(
+            self._session.get_modelmeta().custom_metadata_map["details"]
+        )
+
+    @property
+    def _session(self) -> Any:
+        with self._opening:
+            self._opened = self._opened or session(self._content)
+        return self._opened
 
     def __reduce__(self) -> tuple[type, tuple[bytes]]:
         """A session cannot be pickled, as joblib and multiprocessing need. Its file can."""
@@ -41,7 +47,8 @@ class StoredModel(Model):
 
     def run(self, pixels: np.ndarray) -> dict[str, Any]:
         """The graph's outputs by name."""
-        return dict(zip(self._outputs, self._session.run(None, {"photo": pixels}), strict=True))
+        names = [output.name for output in self._session.get_outputs()]
+        return dict(zip(names, self._session.run(None, {"photo": pixels}), strict=True))
 
     def run_on_original(self, photo: Original, workspace: Workspace) -> dict[str, Any]:
         """Run on a reduced photo, and again on finer pixels where the graph asks for a closer look.
@@ -143,8 +150,9 @@ def of_content(content: bytes, name: str) -> StoredModel:
 
     sealing.verify(content, name)
     try:
-        model = StoredModel(content)
-        model.check(np.zeros((8, 8, 3), np.uint8), Workspace(align=resizing.squared))
+        model = StoredModel(content, Card.from_json(sealing.metadata(content)["details"]))
+        if not sealing.same_graph(content, SHIPPED_MODEL.read_bytes()):
+            model.check(np.zeros((8, 8, 3), np.uint8), Workspace(align=resizing.squared))
     except Exception as error:  # onnxruntime's errors share no base class.
         raise RosaceaError(f"{name} is damaged: its graph does not run.") from error
     return model
