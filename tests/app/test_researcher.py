@@ -27,6 +27,12 @@ from tests.makers import resized, saved, write_files, zipped
 from tests.serving import PHONE, give
 
 HOSTILE = "=cmd <img src=x> **b**"
+NEXT_AT_ONCE = """() => new MutationObserver((_, observer) => {
+    if (!document.querySelector(".rc.keys")) return;
+    observer.disconnect();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true}));
+}).observe(document.body, {childList: true, subtree: true})"""
+"""Presses the key in the instant in which a case is drawn."""
 
 
 @pytest.fixture(autouse=True)
@@ -167,8 +173,8 @@ def test_any_photo_can_be_found_gone_through_and_relabelled(hosted, visit, on_va
     wanted = [name for name in by_score if name.startswith("rosacea/dark")]
     expect(page.locator(".tile .name")).to_have_text(wanted)
 
+    page.evaluate(NEXT_AT_ONCE)
     case = open_case(page)
-    page.keyboard.press("ArrowRight")
     expect(case.locator("h3").first).to_have_text(wanted[1])
     width = case.locator(".zoom img").bounding_box()["width"]
     case.locator(".zoom").click()

@@ -116,7 +116,8 @@ def _dialog() -> None:
     now = lab_data.label_of(case, item.label)
     keys = shell.component("keys")
     keys(data=viewing.key.encode(), key=viewing.key, on_pressed_change=lambda: None)
-    shell.show("keys", slideshow, slideshow.labels(lab), now, case.name in lab_data.edits)
+    edited = case.name in lab_data.edits
+    shell.show("keys", viewing.key, slideshow, slideshow.labels(lab), now, edited)
     if failure := view.get("failure"):
         shell.show("failure", failure)
     try:

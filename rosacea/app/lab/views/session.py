@@ -23,7 +23,8 @@ AT_ONCE = 1.0
 
 
 def connect() -> bool:
-    """Start page.js. False until it has said which browser this is."""
+    """Start the page's scripts. False until page.js has said which browser this is."""
+    shell.component("keys")(data=b"", key="keys.js")
     said = shell.component("page")(
         key="page.js", on_visitor_change=lambda: None, on_pressed_change=lambda: None
     )
