@@ -141,7 +141,8 @@ def test_a_tab_unloaded_behind_the_picker_says_so(url, visit):
 
 @in_a_file_too
 def test_a_reload_in_mid_check_needs_no_second_pick(url, visit, red):
-    never = """if (!sessionStorage.length) {
+    # Not by sessionStorage: Chromium may show a file none of it, if it is read before the page.
+    never = """if (performance.getEntriesByType("navigation")[0].type !== "reload") {
         XMLHttpRequest.prototype.send = Worker.prototype.postMessage = () => {};
     }"""
     page = visit(url, script=never)
