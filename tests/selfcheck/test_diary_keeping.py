@@ -111,10 +111,21 @@ def test_backups_of_each_format_restore_whole(hosted, visit):
 
 
 def test_it_says_when_the_last_backup_was_and_when_one_is_due(hosted, visit):
-    page = restored(visit, hosted.url)
+    page = opened(visit, hosted.url)
+    page.clock.set_fixed_time("2026-03-01T20:00:00Z")
+    restore(page, BACKUP_1.read_bytes())
+    expect(page.locator(".keeping")).to_contain_text("Last backup: Feb 12, 2026")
+    expect(page.locator(".keeping")).not_to_contain_text(diary.BACKUP_DUE)
+
+    page = turned_on(visit, hosted.url)
+    page.clock.set_fixed_time("2026-03-01T20:00:00Z")
+    page.reload()
+    choose(page, "Calm")
+    restore(page, BACKUP_1.read_bytes())
+    expect_notice(page, "restored")
     expect(page.locator(".keeping")).to_contain_text(diary.BACKUP_DUE)
     backed_up(page)
-    expect(page.locator(".keeping")).to_contain_text("Last backup: Feb 12, 2026")
+    expect(page.locator(".keeping")).to_contain_text("Last backup: Mar 1, 2026")
     expect(page.locator(".keeping")).not_to_contain_text(diary.BACKUP_DUE)
 
 

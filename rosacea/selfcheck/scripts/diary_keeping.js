@@ -67,7 +67,11 @@ export async function restore(file, nameOf) {
   if (!choice) return;
   // Another tab may have saved a day while the question was open.
   clashes = choice === "mine" ? await differing(all) : [];
-  await state.replace(all.flatMap((each) => editsOf(each, clashes.includes(each))));
+  const edits = all.flatMap((each) => editsOf(each, clashes.includes(each)));
+  // A diary that had no days of its own is backed up by this file, as far as the file goes.
+  const dates = theirs.days.map(({ date }) => date).filter((date) => date <= today());
+  if (dates.length && !state.diary?.days.size) edits.push(["marks", "backup", { date: dates.sort().at(-1) }]);
+  await state.replace(edits);
   say("notice:restored");
 }
 
