@@ -197,6 +197,7 @@ def methods(run: Run) -> dict[str, str]:
     text = _template("methods.txt").render(
         {"SPLITS": SPLITS, "SETS": SETS, "METHODS": METHODS, "version": __version__},
         run=run,
+        fewest=groups.FEWEST_IN_A_GROUP,
         named=sum(bool(run.data.person_named(case)) for case in run.data.cases),
         subject="\0{} ".format,
     )

@@ -189,5 +189,7 @@ def test_a_screening_model_that_is_added_to(measured):
         "Scores from {:+.3f} to {:+.3f} were called unclear".format(*card.band)
     )
     assert f"{counts['unusable']} unusable and {counts['unclear']} unclear" in said["missing"]
-    assert said["groups"] == "Results were broken down by skin tone."
+    assert said["groups"] == (
+        "Results were broken down by skin tone, with any groups of fewer than 5 people pooled."
+    )
     assert said["people"] == "It named the person in 192 of the 192."
