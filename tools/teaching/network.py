@@ -1,16 +1,15 @@
 """The first five groups of MobileNetV3 (Howard et al. 2019), under the names of timm's weights."""
 
 import hashlib
-from pathlib import Path
 
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors.torch import load
 from torch import Tensor, nn
 from torch.nn import functional
 
 from rosacea.anatomy import layout
 from rosacea.core.results import THREE_CLASSES
+from rosacea.methods.baselines.resnet_network import downloaded
 
 WEIGHTS = "timm/mobilenetv3_large_100.ra_in1k"
 SHA256 = "f425af34cc1cead2b5d6211f789a1f30b94835dc32f9c0fcc5a916e4fd2dde85"
@@ -100,7 +99,7 @@ class Pupil(nn.Module):
 
 
 def from_imagenet() -> Pupil:
-    content = Path(hf_hub_download(WEIGHTS, "model.safetensors")).read_bytes()
+    content = downloaded(WEIGHTS).read_bytes()
     if hashlib.sha256(content).hexdigest() != SHA256:
         raise ValueError(f"{WEIGHTS} is not the pinned file")
     pupil, weights = Pupil(), load(content)

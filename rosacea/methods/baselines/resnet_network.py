@@ -4,6 +4,7 @@ import copy
 import io
 import warnings
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -64,14 +65,18 @@ class Network(nn.Module):
         return self.fc(self.layer4(self.layer3(self.layer2(self.layer1(x)))).mean((2, 3)))
 
 
-def pretrained(seed: int) -> Network:
-    """The ImageNet network with a new head."""
+def downloaded(weights: str) -> Path:
     # Some set this to years, to mean no limit. The client overflows past 24 days.
     constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86_400)
     try:
-        weights = load_file(hf_hub_download(WEIGHTS, "model.safetensors"))
+        return Path(hf_hub_download(weights, "model.safetensors"))
     except OSError as error:
-        raise RosaceaError(f"Cannot download {WEIGHTS} from huggingface.co: {error}") from error
+        raise RosaceaError(f"Cannot download {weights} from huggingface.co: {error}") from error
+
+
+def pretrained(seed: int) -> Network:
+    """The ImageNet network with a new head."""
+    weights = load_file(downloaded(WEIGHTS))
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         network = Network()
