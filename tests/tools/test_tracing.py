@@ -25,7 +25,7 @@ from tools.graph import picture, tracing
 NETWORK = ROOT / "tools/teaching/taught/skin-all.onnx"
 
 
-LAST_TRACED = "0"
+LAST_TRACED = "0197baa5aa40fd59a3e59c20"
 """`source_digest()` when a fresh trace last matched the committed graph."""
 
 
