@@ -94,10 +94,14 @@ def load(bench: Bench) -> None:
         with peak_memory(server.pid) as peak:
             for _ in range(100):
                 pool.submit(_trickle, server.url, enough)
-            for _ in range(3):
+            for seconds in (30, 60, 90):
                 time.sleep(30)
                 took, score = timed(selfies[0])
-                say("a photo beside 100 senders at 20 kB/s", f"{took:.1f} s: {score}")
+                answer = score if isinstance(score, str) else "judged"
+                say(
+                    f"a photo after {seconds} s of 100 senders at 20 kB/s",
+                    f"{answer} in {took:.1f} s",
+                )
         enough.set()
         say("those senders, for 90 s", f"peak {peak[0]:.0f} MB")
 
