@@ -94,12 +94,12 @@ def load(bench: Bench) -> None:
         with peak_memory(server.pid) as peak:
             for _ in range(100):
                 pool.submit(_trickle, server.url, enough)
-            for seconds in (30, 60, 90):
+            for after in (30, 60, 90):
                 time.sleep(30)
                 took, score = timed(selfies[0])
                 answer = score if isinstance(score, str) else "judged"
                 say(
-                    f"a photo after {seconds} s of 100 senders at 20 kB/s",
+                    f"a photo after {after} s of 100 senders at 20 kB/s",
                     f"{answer} in {took:.1f} s",
                 )
         enough.set()
